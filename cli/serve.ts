@@ -1,0 +1,15 @@
+import { learnTools } from '../learner/tools.ts';
+import { VERSION } from '../runtime/base/version.ts';
+import { Workspace } from '../runtime/browser/workspace.ts';
+import { geometraTools } from '../runtime/geometra/tools.ts';
+import { type Service, serveStdio } from '../runtime/mcp/server.ts';
+import { routerTools } from '../runtime/router/tools.ts';
+
+/** The router's tools for one client, all acting in that client's tab. */
+function routerService(): Service {
+  const workspace = new Workspace();
+  const tools = [...routerTools(workspace), ...learnTools(workspace), ...geometraTools(workspace)];
+  return { name: 'webmcp', version: VERSION, tools, close: () => workspace.close() };
+}
+
+export const serve = (): Promise<void> => serveStdio(routerService());

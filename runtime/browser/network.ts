@@ -1,0 +1,181 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Changes } from '../base/changes.ts';
+import type { Session } from './session.ts';
+
+/** Chrome keeps answers so that we can read an app's error; these caps keep a long-lived tab's memory flat. */
+export const NETWORK_BUFFERS = {
+  maxTotalBufferSize: 8_000_000,
+  maxResourceBufferSize: 2_000_000,
+  maxPostDataSize: 8_000_000,
+};
+/** What the page's next state can depend on. */
+const AWAITED_TYPES = new Set(['Document', 'XHR', 'Fetch', 'Script']);
+/** The same request this often with no input in between is a poll. */
+const POLL_REPEATS = 3;
+const MOST_REMEMBERED = 500;
+
+/** A request and its answer, or (with the method `WS`) a socket message and the next message back. */
+export interface Exchange {
+  method: string;
+  url: string;
+  /** CDP's resource type. */
+  type: string;
+  /** The body sent, read as UTF-8. */
+  body: string;
+  contentType: string;
+  startedAt: number;
+  /** It loads a new page into the tab. */
+  navigates: boolean;
+  /** The page sends it again and again by itself. */
+  polls: boolean;
+  status?: number;
+  mimeType?: string;
+  redirectedTo?: string;
+  /** Why no whole answer came. */
+  error?: string;
+  endedAt?: number;
+  /** The body sent, including what Chrome leaves out of its event. */
+  wholeBody(): Promise<string>;
+  /** The answer's text, or nothing if Chrome no longer has it. */
+  answer(): Promise<string>;
+}
+
+const decode = (base64: string): string => Buffer.from(base64, 'base64').toString();
+
+function bodyOf({ postDataEntries, postData }: Protocol.Network.Request): string {
+  if (!postDataEntries) return postData ?? '';
+  return Buffer.concat(postDataEntries.map(({ bytes }) => Buffer.from(bytes ?? '', 'base64'))).toString();
+}
+
+/** The traffic of one tab, with that of its frames and workers. */
+export class Network {
+  private readonly inFlight = new Map<string, Exchange>();
+  private readonly listeners = new Set<(exchange: Exchange) => void>();
+  private readonly repeats = new Map<string, number>();
+  private readonly polled = new Set<string>();
+
+  constructor(
+    private readonly mainFrameId: string,
+    private readonly changes: Changes,
+  ) {}
+
+  /** Calls `listener` as each exchange starts, until the returned function is called. The object is kept up to date. */
+  watch(listener: (exchange: Exchange) => void): () => void {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  }
+
+  /** Unanswered requests, made since `time`, that the page may be waiting for. */
+  awaitedSince(time: number): Exchange[] {
+    return [...this.inFlight.values()].filter(({ startedAt, type, polls, mimeType }) => {
+      return startedAt >= time && AWAITED_TYPES.has(type) && !polls && mimeType !== 'text/event-stream';
+    });
+  }
+
+  noteInput(): void {
+    this.repeats.clear();
+  }
+
+  /** Chrome reports no end for some requests of a document that has gone. */
+  forgetBefore(time: number): void {
+    for (const [id, exchange] of this.inFlight) {
+      if (exchange.startedAt < time && !exchange.navigates) this.end(id, 'the page was left before the answer came');
+    }
+    this.polled.clear();
+    this.repeats.clear();
+  }
+
+  /** Returns a function that stops following. The caller enables the Network domain. */
+  follow(session: Session): () => void {
+    const stops = [
+      session.on('Network.requestWillBeSent', (event) => this.begin(session, event)),
+      session.on('Network.responseReceived', ({ requestId, response: { status, mimeType } }) => {
+        Object.assign(this.inFlight.get(requestId) ?? {}, { status, mimeType });
+        this.changes.notify();
+      }),
+      session.on('Network.loadingFinished', ({ requestId }) => this.end(requestId)),
+      session.on('Network.loadingFailed', ({ requestId, errorText }) => this.end(requestId, errorText)),
+      ...this.followSockets(session),
+    ];
+    return () => stops.forEach((stop) => stop());
+  }
+
+  private followSockets(session: Session): Array<() => void> {
+    const sockets = new Map<string, { url: string; unanswered: Exchange[] }>();
+    const textOf = ({ opcode, payloadData }: Protocol.Network.WebSocketFrame): string =>
+      opcode === 1 ? payloadData : decode(payloadData);
+    return [
+      session.on('Network.webSocketCreated', ({ requestId, url }) => sockets.set(requestId, { url, unanswered: [] })),
+      session.on('Network.webSocketClosed', ({ requestId }) => sockets.delete(requestId)),
+      session.on('Network.webSocketFrameSent', ({ requestId, response }) => {
+        const socket = sockets.get(requestId) ?? { url: 'ws://unknown/', unanswered: [] };
+        const exchange = this.announce({ method: 'WS', url: socket.url, type: 'WebSocket', body: textOf(response) });
+        sockets.set(requestId, { url: socket.url, unanswered: [...socket.unanswered.slice(-20), exchange] });
+      }),
+      session.on('Network.webSocketFrameReceived', ({ requestId, response }) => {
+        const answer = async (): Promise<string> => textOf(response);
+        for (const exchange of sockets.get(requestId)?.unanswered.splice(0) ?? []) {
+          Object.assign(exchange, { status: 200, endedAt: performance.now(), answer });
+        }
+        this.changes.notify();
+      }),
+    ];
+  }
+
+  private begin(session: Session, event: Protocol.Network.RequestWillBeSentEvent): void {
+    const { requestId, request, redirectResponse, type = 'Other' } = event;
+    if (redirectResponse) {
+      Object.assign(this.inFlight.get(requestId) ?? {}, { status: redirectResponse.status, redirectedTo: request.url });
+      this.end(requestId);
+    }
+    if (!request.url.startsWith('http')) return;
+    const body = bodyOf(request);
+    const isWhole =
+      !request.hasPostData || (body !== '' && (request.postDataEntries ?? []).every(({ bytes }) => bytes));
+    const exchange = this.announce({
+      method: request.method,
+      url: request.url,
+      type,
+      body,
+      contentType: Object.entries(request.headers).find(([name]) => /^content-type$/i.test(name))?.[1] ?? '',
+      navigates: type === 'Document' && event.frameId === this.mainFrameId,
+      async wholeBody() {
+        const sent = isWhole
+          ? undefined
+          : await session.send('Network.getRequestPostData', { requestId }).catch(() => {});
+        return sent ? (sent.base64Encoded ? decode(sent.postData) : sent.postData) : body;
+      },
+      async answer() {
+        const got = await session.send('Network.getResponseBody', { requestId }).catch(() => {});
+        return got ? (got.base64Encoded ? decode(got.body) : got.body) : '';
+      },
+    });
+    this.inFlight.set(requestId, exchange);
+  }
+
+  private announce(parts: Pick<Exchange, 'method' | 'url' | 'type' | 'body'> & Partial<Exchange>): Exchange {
+    const key = `${parts.method} ${parts.url.slice(0, 300)} ${parts.body.slice(0, 300)}`.replace(/[\d.]+/g, '#');
+    const repeats = (this.repeats.get(key) ?? 0) + 1;
+    if (this.repeats.size < MOST_REMEMBERED) this.repeats.set(key, repeats);
+    const isCall = parts.type !== 'Document' && parts.type !== 'Script';
+    if (isCall && repeats >= POLL_REPEATS && this.polled.size < MOST_REMEMBERED) this.polled.add(key);
+    const exchange: Exchange = {
+      contentType: '',
+      navigates: false,
+      startedAt: performance.now(),
+      polls: this.polled.has(key),
+      wholeBody: async () => parts.body,
+      answer: async () => '',
+      ...parts,
+    };
+    for (const listener of this.listeners) listener(exchange);
+    this.changes.notify();
+    return exchange;
+  }
+
+  private end(requestId: string, error?: string): void {
+    Object.assign(this.inFlight.get(requestId) ?? {}, { endedAt: performance.now(), error });
+    this.inFlight.delete(requestId);
+    this.changes.notify();
+  }
+}

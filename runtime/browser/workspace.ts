@@ -1,0 +1,86 @@
+import type { Deadline } from '../base/deadline.ts';
+import type { Browser } from './browser.ts';
+import type { Lease } from './launch/lease.ts';
+import type { Tab } from './tab.ts';
+
+const CLOSE_PATIENCE_MS = 2000;
+
+/** One client's place in the browser: its connection, its tab, and the queue in which its calls take turns. */
+export class Workspace {
+  private connection?: Promise<{ browser: Browser; lease: Lease }>;
+  private current?: Tab;
+  private readonly owned = new Set<Tab>();
+  private turn: Promise<unknown> = Promise.resolve();
+
+  /** The client's tab, if it has one. Never starts a browser. */
+  get openTab(): Tab | undefined {
+    return this.current?.alive ? this.current : undefined;
+  }
+
+  /** Connects on first use, and again after the browser has gone. */
+  async browser(): Promise<Browser> {
+    const known = this.connection;
+    const connected = await known?.catch(() => undefined);
+    if (connected?.browser.alive) return connected.browser;
+    connected?.lease.release();
+    if (this.connection === known) this.connection = connect();
+    return (await (this.connection ?? connect())).browser;
+  }
+
+  /** The client's tab. A new one is opened if there is none, or it has gone. */
+  async tab(): Promise<Tab> {
+    return this.openTab ?? this.moveTo(await (await this.browser()).newTab());
+  }
+
+  /** Makes a tab that we opened, or that our action opened, the client's. It is closed when the client leaves. */
+  moveTo(tab: Tab): Tab {
+    this.own(tab);
+    this.current = tab;
+    return tab;
+  }
+
+  /** Has the tab closed when the client leaves. */
+  own(tab: Tab): void {
+    if (this.owned.has(tab)) return;
+    this.owned.add(tab);
+    tab.session.onEnd(() => {
+      this.owned.delete(tab);
+      if (this.current === tab) this.current = [...this.owned].findLast((other) => other.contextId === tab.contextId);
+    });
+  }
+
+  /** Runs `work` once the calls before it have ended, so that two calls never mix their input. */
+  inTurn<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
+    const before = this.turn;
+    deadline.waitingFor = 'an earlier call to end';
+    const result = deadline.race(before).then(() => {
+      deadline.waitingFor = 'the browser';
+      return work();
+    });
+    this.turn = Promise.allSettled([before, result]).then(() => {});
+    return result;
+  }
+
+  async close(): Promise<void> {
+    const connected = await this.connection?.catch(() => undefined);
+    this.connection = undefined;
+    if (!connected) return;
+    const closing = Promise.all([...this.owned].map((tab) => tab.close())).then(() =>
+      connected.browser.session.disconnect(),
+    );
+    await Promise.race([closing, new Promise((giveUp) => setTimeout(giveUp, CLOSE_PATIENCE_MS).unref())]);
+    connected.lease.release();
+  }
+}
+
+// Loaded on first use, so that a server lists its tools without paying for any of it.
+async function connect(): Promise<{ browser: Browser; lease: Lease }> {
+  const [{ Browser }, { leaseBrowser }] = await Promise.all([import('./browser.ts'), import('./launch/lease.ts')]);
+  const lease = await leaseBrowser();
+  try {
+    return { browser: await Browser.connect(lease.socketUrl), lease };
+  } catch (error) {
+    lease.release();
+    throw error;
+  }
+}

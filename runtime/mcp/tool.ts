@@ -1,0 +1,49 @@
+import type { Deadline } from '../base/deadline.ts';
+import { Failure } from '../base/failure.ts';
+import { checked, type ObjectSchema } from '../base/schema.ts';
+
+export type Result = Record<string, unknown>;
+
+export interface Call {
+  deadline: Deadline;
+  /** Tells a client that asked for progress what is happening. */
+  progress(message: string): void;
+  /** Adds a base64 image beside the JSON result. */
+  attachImage(data: string, mimeType: string): void;
+}
+
+/** MCP assumes destructive and open-world unless told otherwise. */
+export interface Annotations {
+  readOnlyHint?: boolean;
+  destructiveHint?: boolean;
+  idempotentHint?: boolean;
+  openWorldHint?: boolean;
+}
+
+export interface Tool<Input = never> {
+  name: string;
+  description: string;
+  /** What clients are shown. */
+  inputSchema: ObjectSchema;
+  /** What is accepted, where rare parameters are left out of `inputSchema` to save tokens. */
+  acceptedSchema?: ObjectSchema;
+  outputSchema?: ObjectSchema;
+  annotations?: Annotations;
+  /** Returns the result, or throws a Failure. */
+  run(input: Input, call: Call): Promise<Result>;
+}
+
+/** Results that hold only what the caller's own script returned, and so are passed on unchanged. */
+export const verbatimResults = new WeakSet<Result>();
+
+/** Checks the arguments, then runs the tool. Every way of calling a tool goes through here. */
+export async function runTool(tool: Tool, input: unknown, call: Call): Promise<Result> {
+  const schema = tool.acceptedSchema ?? tool.inputSchema;
+  const valid = await checked<never>(schema, input ?? {}, `arguments for ${tool.name}`).catch((error: unknown) => {
+    throw Failure.from(error).with({ step: 'arguments', effect: 'none' });
+  });
+  return tool.run(valid, call);
+}
+
+/** A call with nobody listening for progress or images. */
+export const plainCall = (deadline: Deadline): Call => ({ deadline, progress() {}, attachImage() {} });

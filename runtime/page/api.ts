@@ -1,0 +1,28 @@
+// Everything that Node can call in a page. Arguments and results are JSON; elements travel as ids.
+import { idOf } from './dom/handles.ts';
+import { asksToSignIn, invalidFields, pageMessages } from './dom/messages.ts';
+import { fieldsApi } from './fields/api.ts';
+import { modelApi } from './model/api.ts';
+import { pointerApi } from './pointer.ts';
+import { recordApi } from './record/api.ts';
+import { targetsApi } from './targets/api.ts';
+import { beginAction, calm, isParsed, nextChange, nextFrame, waitUntil } from './watch.ts';
+
+export const pageApi = {
+  idOf,
+  beginAction,
+  calm,
+  nextChange,
+  nextFrame,
+  parsed: (ms: number): Promise<boolean | undefined> => waitUntil(isParsed, ms),
+  asksToSignIn,
+  invalidFields,
+  pageMessages,
+  ...pointerApi,
+  ...fieldsApi,
+  ...targetsApi,
+  ...modelApi,
+  ...recordApi,
+};
+
+export type PageApi = typeof pageApi;

@@ -1,0 +1,64 @@
+import { computeAccessibleName, getRole } from 'dom-accessibility-api';
+import { clip, tidy } from '../../base/text.ts';
+import { isVisible } from './state.ts';
+import { textOf } from './text.ts';
+import { parentOf, queryAll } from './tree.ts';
+
+const LONGEST_NAME = 300;
+const LONGEST_NEARBY_LABEL = 200;
+const LABEL_REACH = 6;
+const INPUTS =
+  'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea, [contenteditable=""], [contenteditable=true]';
+const LABELLED = `${INPUTS}, [role=combobox], [role=textbox], [role=listbox], [role=switch], [role=checkbox], [role=slider]`;
+
+/** The ARIA role, or `generic`. Fields that ARIA gives no role, such as passwords and dates, are textboxes. */
+export function roleOf(element: Element): string {
+  const role = getRole(element);
+  if (role && role !== 'presentation' && role !== 'none') return role;
+  if (element instanceof HTMLInputElement) return element.type === 'file' ? 'button' : 'textbox';
+  return element.matches(INPUTS) ? 'textbox' : 'generic';
+}
+
+const accessibleName = (element: Element): string =>
+  tidy(computeAccessibleName(element, { computedStyleSupportsPseudoElements: false, hidden: !isVisible(element) }));
+
+/** The text that a sighted person takes as the label of a field that has none. */
+export function nearbyLabel(field: Element): string {
+  let at = field;
+  for (let reach = 0; reach < LABEL_REACH; reach++) {
+    const isToggle = reach === 0 && field.matches('[type=checkbox], [type=radio], [role=checkbox], [role=switch]');
+    const step = (node: Node, forward: boolean): Node | null => (forward ? node.nextSibling : node.previousSibling);
+    for (const forward of isToggle ? [true, false] : [false]) {
+      for (let near = step(at, forward); near; near = step(near, forward)) {
+        if (near instanceof Element && (near.matches(LABELLED) || queryAll(LABELLED, near).some(isVisible))) break;
+        if (near instanceof Element && (near.matches('button, [class*=placeholder i]') || !isVisible(near))) continue;
+        const text = near instanceof Element ? textOf(near) : near instanceof Text ? tidy(near.data) : '';
+        if (/\p{L}/u.test(text) && text.length <= LONGEST_NEARBY_LABEL) return text;
+      }
+    }
+    const parent = parentOf(at);
+    if (!parent || parent.matches('form, body')) break;
+    if (queryAll(LABELLED, parent).some((other) => !at.contains(other) && other !== field && isVisible(other))) break;
+    at = parent;
+  }
+  return '';
+}
+
+/** What a person calls the element: its accessible name or, lacking one, what is written in or beside it. */
+export function nameOf(element: Element): string {
+  const name = accessibleName(element);
+  if (name) return clip(name, LONGEST_NAME);
+  const placeholder = tidy(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? '');
+  if (element.matches(LABELLED)) return placeholder || nearbyLabel(element);
+  const isLeafLike = roleOf(element) === 'generic' && (element.textContent?.length ?? 0) <= LONGEST_NAME * 3;
+  return isLeafLike ? clip(textOf(element), LONGEST_NAME) : '';
+}
+
+/** A quick test that spares `nameOf`, which is slow, for elements that cannot have `word` in their name. */
+export function couldBeNamed(element: Element, word: string): boolean {
+  if (element.matches(`${LABELLED}, [aria-labelledby], [id]:is(button, meter, output)`) || element.shadowRoot)
+    return true;
+  const own = ['aria-label', 'title', 'alt', 'value'].map((name) => element.getAttribute(name) ?? '').join(' ');
+  if (`${own} ${element.textContent}`.normalize().toLowerCase().includes(word.toLowerCase())) return true;
+  return element.matches('input') || element.querySelector('[aria-label], [alt], [title], slot') !== null;
+}

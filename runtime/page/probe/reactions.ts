@@ -1,0 +1,117 @@
+// Knows whether the page is still reacting to input: a debounce timer is running, or a worker owes an answer.
+import { ASK_BUSY, GAVE_INPUT, NOW_IDLE } from './signals.ts';
+
+/** Frameworks schedule their work a little after the event that caused it. */
+const REACTION_WINDOW_MS = 120;
+/** Longer timers hide toasts and tooltips; they are not answers. */
+const LONGEST_DEBOUNCE_MS = 1200;
+/** A timer that keeps starting itself again is a clock or a poll. */
+const LONGEST_CHAIN = 3;
+/** Not every message to a worker is answered. */
+const WORKER_PATIENCE_MS = 400;
+const INPUT_EVENTS = [
+  'pointerdown',
+  'pointerup',
+  'keydown',
+  'keyup',
+  'input',
+  'change',
+  'drop',
+  'popstate',
+  GAVE_INPUT,
+];
+
+type Callback = (...args: unknown[]) => void;
+
+export function trackReactions(): void {
+  const startTimer = window.setTimeout.bind(window);
+  const stopTimer = window.clearTimeout.bind(window);
+  const now = performance.now.bind(performance);
+  const pending = new Set<number>();
+  /** The delays of timers that fire with no input behind them. */
+  const ticking = new Map<number, number>();
+  let promptedAt = 0;
+  let chain = 0;
+
+  const prompt = (): void => void (promptedAt = now());
+  const finish = (id: number): void => {
+    if (pending.delete(id) && !pending.size) dispatchEvent(new Event(NOW_IDLE));
+  };
+  const isPrompted = (): boolean => now() - promptedAt < REACTION_WINDOW_MS || document.readyState !== 'complete';
+
+  window.setTimeout = new Proxy(window.setTimeout, {
+    apply(_, __, [callback, wait, ...rest]: [Callback, number | undefined, ...unknown[]]): number {
+      const delay = Number(wait) || 0;
+      if (typeof callback !== 'function' || delay > LONGEST_DEBOUNCE_MS) return startTimer(callback, wait, ...rest);
+      const link = chain + 1;
+      const inEvent = INPUT_EVENTS.includes(window.event?.type ?? '') || window.event?.type === 'click';
+      const repeats = ticking.get(delay) ?? 0;
+      const reacts = link <= LONGEST_CHAIN && (inEvent || ((chain > 0 || isPrompted()) && repeats < LONGEST_CHAIN));
+      if (!reacts && ticking.size < 100) ticking.set(delay, repeats + 1);
+      const id = startTimer(() => {
+        chain = reacts ? link : LONGEST_CHAIN;
+        try {
+          callback.apply(window, rest);
+        } finally {
+          chain = 0;
+          finish(id);
+        }
+      }, wait);
+      if (reacts) pending.add(id);
+      return id;
+    },
+  });
+  window.clearTimeout = new Proxy(window.clearTimeout, {
+    apply(_, __, [id]: [number]): void {
+      stopTimer(id);
+      finish(id);
+    },
+  });
+
+  const awaited = new WeakMap<Worker | MessagePort, number[]>();
+  function expectAnswer(worker: Worker | MessagePort): void {
+    if (!chain && !isPrompted()) return;
+    let owed = awaited.get(worker);
+    if (!owed) {
+      const answers: number[] = (owed = []);
+      awaited.set(worker, answers);
+      worker.addEventListener('message', () => {
+        const id = answers.shift();
+        if (id === undefined) return;
+        prompt();
+        startTimer(() => finish(id));
+      });
+    }
+    const id = startTimer(() => {
+      if (owed[0] === id) owed.shift();
+      finish(id);
+    }, WORKER_PATIENCE_MS);
+    owed.push(id);
+    pending.add(id);
+  }
+  const watchingPosts = <Post extends (...args: never[]) => void>(post: Post): Post =>
+    new Proxy(post, {
+      apply(original, worker: Worker | MessagePort, args): void {
+        Reflect.apply(original, worker, args);
+        expectAnswer(worker);
+      },
+    });
+  // oxlint-disable-next-line typescript/unbound-method
+  Worker.prototype.postMessage = watchingPosts(Worker.prototype.postMessage);
+  if ('SharedWorker' in window) {
+    window.SharedWorker = new Proxy(SharedWorker, {
+      construct(original, args, subclass): SharedWorker {
+        const worker = Reflect.construct(original, args, subclass) as SharedWorker;
+        // oxlint-disable-next-line typescript/unbound-method
+        worker.port.postMessage = watchingPosts(worker.port.postMessage);
+        return worker;
+      },
+    });
+  }
+
+  for (const type of INPUT_EVENTS) addEventListener(type, prompt, { capture: true, passive: true });
+  addEventListener('load', prompt);
+  addEventListener(ASK_BUSY, (event) => {
+    if (pending.size) event.preventDefault();
+  });
+}

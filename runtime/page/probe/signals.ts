@@ -1,0 +1,11 @@
+// The page's own world and ours share the DOM but no objects, so they talk through events on the window.
+
+/** Ours asks; the probe cancels the event while the page is still reacting. */
+export const ASK_BUSY = 'webmcp:ask-busy';
+/** The probe says that the page has stopped reacting. */
+export const NOW_IDLE = 'webmcp:now-idle';
+/** Ours says that it gave input that fires no trusted event. */
+export const GAVE_INPUT = 'webmcp:gave-input';
+/** The probe shows us an element (`relatedTarget`), then puts it in a new shadow root, from where we reach the root. */
+export const ROOT_COURIER = 'webmcp:root-courier';
+export const ROOT_DELIVERED = 'webmcp:root-delivered';

@@ -1,0 +1,6 @@
+export interface Fingerprint {
+  features: string[];
+}
+export interface RowsShape {
+  item: string[];
+}

@@ -1,0 +1,143 @@
+// Follows the document's changes: what to wait on, and what is new since our last action.
+import { Changes } from '../base/changes.ts';
+import { listenForShadowRoots, onShadowRoot, parentOf, shadowRootOf } from './dom/tree.ts';
+import { ASK_BUSY, GAVE_INPUT, NOW_IDLE } from './probe/signals.ts';
+
+/** Styles, layout and animations change without a mutation. */
+const RECHECK_MS = 40;
+const EVERYTHING = { childList: true, subtree: true, attributes: true, characterData: true };
+
+const changes = new Changes();
+const births = new WeakMap<Node, number>();
+const windowListeners: Array<[string, EventListener]> = [];
+const mutationListeners = new Set<(records: MutationRecord[]) => void>();
+let actions = 0;
+let mutations = 0;
+
+const observer = new MutationObserver(absorb);
+
+function absorb(records: MutationRecord[]): void {
+  if (!records.length) return;
+  mutations++;
+  for (const record of records) {
+    if (record.type !== 'childList') continue;
+    if (record.target === document) listenAgain();
+    if (actions) for (const node of record.addedNodes) births.set(node, actions);
+  }
+  for (const listener of mutationListeners) listener(records);
+  changes.notify();
+}
+
+/** `document.open()` drops every listener of the window, but not its observers. */
+function listenAgain(): void {
+  listenForShadowRoots();
+  for (const [type, listener] of windowListeners) addEventListener(type, listener, true);
+}
+
+/** Hears an event before the page does, for the life of the document. */
+export function listen<Type extends keyof WindowEventMap>(
+  type: Type,
+  listener: (event: WindowEventMap[Type]) => void,
+): void {
+  windowListeners.push([type, listener as EventListener]);
+  addEventListener(type, listener, true);
+}
+
+/** Hears an event once, with the element it really happened to, even inside a closed shadow root. */
+export function listenDeep<Type extends keyof WindowEventMap>(
+  type: Type,
+  listener: (event: WindowEventMap[Type], target: Element) => void,
+): void {
+  const heard = new WeakSet<Event>();
+  const hear = (event: Event): void => {
+    const target = event.composedPath()[0];
+    if (heard.has(event) || !(target instanceof Element)) return;
+    if (!target.shadowRoot && shadowRootOf(target)) return;
+    heard.add(event);
+    listener(event as WindowEventMap[Type], target);
+  };
+  listen(type, hear);
+  onShadowRoot((root) => root.addEventListener(type, hear, true));
+}
+
+/** Calls `listener` with each batch of mutations, until the returned function is called. */
+export function onMutations(listener: (records: MutationRecord[]) => void): () => void {
+  mutationListeners.add(listener);
+  return () => void mutationListeners.delete(listener);
+}
+
+/** Goes up whenever the document changes. */
+export function revision(): number {
+  absorb(observer.takeRecords());
+  return mutations;
+}
+
+export function startWatching(): void {
+  listenForShadowRoots();
+  observer.observe(document, EVERYTHING);
+  onShadowRoot((root) => observer.observe(root, EVERYTHING));
+  for (const type of [NOW_IDLE, 'DOMContentLoaded', 'load']) listen(type as 'load', () => changes.notify());
+}
+
+/** Marks the moment of an action, so that what appears afterwards counts as new. */
+export function beginAction(): void {
+  revision();
+  actions++;
+  dispatchEvent(new Event(GAVE_INPUT));
+}
+
+/** How many actions ago the element was put on the page: 0 after the last one, Infinity if it came with the page. */
+export function ageOf(element: Element): number {
+  let born = 0;
+  for (let at: Element | null = element; at; at = parentOf(at)) born = Math.max(born, births.get(at) ?? 0);
+  return born ? actions - born : Infinity;
+}
+
+export const nextChange = (atMostMs = RECHECK_MS): Promise<void> => changes.next(Math.min(atMostMs, RECHECK_MS));
+
+/** Tries `attempt` at each change until it gives something, for at most `ms`. */
+export async function waitUntil<T>(attempt: () => T | undefined | false, ms: number): Promise<T | undefined> {
+  for (const end = performance.now() + ms; ; ) {
+    const started = performance.now();
+    const result = attempt();
+    const cost = performance.now() - started;
+    if (result || started >= end) return result || undefined;
+    await nextChange(end - started);
+    // Leaves a page that changes all the time at least half of the processor.
+    await new Promise((resume) => setTimeout(resume, cost));
+  }
+}
+
+/** Deferred scripts, which attach most handlers, have run. */
+export function isParsed(): boolean {
+  if (document.readyState !== 'interactive') return document.readyState === 'complete';
+  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return !timing || timing.domContentLoadedEventEnd > 0;
+}
+
+export const isReacting = (): boolean => !isParsed() || !dispatchEvent(new Event(ASK_BUSY, { cancelable: true }));
+
+/** Lets the tasks that are already queued run, among them a framework's render. */
+export const nextTask = (): Promise<void> =>
+  new Promise((resume) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resume();
+    port2.postMessage(null);
+  });
+
+/** Resolves once the page has drawn, or would have: a hidden frame never does. */
+export const nextFrame = (): Promise<void> =>
+  new Promise((resume) => {
+    requestAnimationFrame(() => void nextTask().then(resume));
+    setTimeout(resume, RECHECK_MS * 2);
+  });
+
+/** Waits up to `ms` for the page to finish reacting, and says whether it has. `drawn` also waits for a frame. */
+export async function calm(ms: number, drawn: boolean): Promise<boolean> {
+  for (const end = performance.now() + ms; performance.now() < end; ) {
+    while (isReacting() && performance.now() < end) await nextChange();
+    await (drawn ? nextFrame() : nextTask());
+    if (!isReacting()) return true;
+  }
+  return false;
+}

@@ -1,0 +1,23 @@
+// Builds dist/: the command, and the runtime that is copied into every generated server.
+import { chmodSync, copyFileSync, rmSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { forNode } from './bundling.mjs';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+rmSync('dist', { recursive: true, force: true });
+
+// Libraries are bundled because loading them file by file triples start-up time.
+const bundled = { ...forNode, splitting: true, minify: true };
+
+await Promise.all([
+  build({
+    ...bundled,
+    entryPoints: { webmcp: 'cli/main.ts', 'find-browser': 'runtime/browser/launch/find-browser.ts' },
+    outdir: 'dist',
+    external: ['ts-morph', 'handlebars'],
+  }),
+  build({ ...bundled, entryPoints: { runtime: 'runtime/operations/standalone.ts' }, outdir: 'dist/server-runtime' }),
+]);
+copyFileSync('runtime/operations/api.d.ts', 'dist/server-runtime/runtime.d.ts');
+chmodSync('dist/webmcp.js', 0o755);

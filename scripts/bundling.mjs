@@ -1,0 +1,51 @@
+// esbuild settings shared by the build, the tests and the TypeScript runner.
+import { dirname, resolve } from 'node:path';
+import { build } from 'esbuild';
+
+export const SCRIPT_SUFFIX = '?script';
+
+/** Bundles a page-side module into the text that is injected into pages. */
+export async function pageScript(entry) {
+  const options = { bundle: true, format: 'iife', minify: true, target: 'chrome120', write: false };
+  const { outputFiles } = await build({ ...options, entryPoints: [entry] });
+  return outputFiles[0].text;
+}
+
+/** Makes `import source from './module.ts?script'` yield that text. */
+const pageScripts = {
+  name: 'page-scripts',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\?script$/ }, ({ path, importer }) => ({
+      path: resolve(dirname(importer), path.slice(0, -SCRIPT_SUFFIX.length)),
+      namespace: 'page-script',
+    }));
+    bundler.onLoad({ filter: /./, namespace: 'page-script' }, async ({ path }) => ({
+      contents: await pageScript(path),
+      loader: 'text',
+    }));
+  },
+};
+
+/** We send CDP commands by name, so the client's 500 KB description of the protocol is dead weight. */
+const noProtocolDescription = {
+  name: 'no-protocol-description',
+  setup(bundler) {
+    bundler.onLoad({ filter: /chrome-remote-interface.lib.protocol\.json$/ }, () => ({
+      contents: '{}',
+      loader: 'json',
+    }));
+  },
+};
+
+export const forNode = {
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  logLevel: 'warning',
+  plugins: [pageScripts, noProtocolDescription],
+  // Bundled CommonJS libraries call require() for Node's own modules.
+  banner: {
+    js: "import { createRequire as __requireAt } from 'node:module'; const require = __requireAt(import.meta.url);",
+  },
+};
