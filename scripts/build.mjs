@@ -10,14 +10,21 @@ rmSync('dist', { recursive: true, force: true });
 // Libraries are bundled because loading them file by file triples start-up time.
 const bundled = { ...forNode, splitting: true, minify: true };
 
+// A process of its own, found beside whichever bundle launches a browser.
+const keeper = 'runtime/browser/launch/keeper.ts';
+
 await Promise.all([
   build({
     ...bundled,
-    entryPoints: { webmcp: 'cli/main.ts', 'find-browser': 'runtime/browser/launch/find-browser.ts' },
+    entryPoints: { webmcp: 'cli/main.ts', keeper, 'find-browser': 'runtime/browser/launch/find-browser.ts' },
     outdir: 'dist',
     external: ['ts-morph', 'handlebars'],
   }),
-  build({ ...bundled, entryPoints: { runtime: 'runtime/operations/standalone.ts' }, outdir: 'dist/server-runtime' }),
+  build({
+    ...bundled,
+    entryPoints: { runtime: 'runtime/operations/standalone.ts', keeper },
+    outdir: 'dist/server-runtime',
+  }),
 ]);
 copyFileSync('runtime/operations/api.d.ts', 'dist/server-runtime/runtime.d.ts');
 chmodSync('dist/webmcp.js', 0o755);

@@ -44,6 +44,8 @@ export const forNode = {
   target: 'node20',
   logLevel: 'warning',
   plugins: [pageScripts, noProtocolDescription],
+  // write-file-atomic names its temporary files after __filename, which ES modules lack.
+  define: { __filename: 'import.meta.url' },
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
     js: "import { createRequire as __requireAt } from 'node:module'; const require = __requireAt(import.meta.url);",

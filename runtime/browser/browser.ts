@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { Downloads } from './downloads.ts';
+import { answerChallenges } from './launch/authentication.ts';
 import { Session } from './session.ts';
 import { Tab } from './tab.ts';
 
@@ -95,6 +96,7 @@ export class Browser {
       this.session.send('Target.getTargetInfo', { targetId }),
     ]);
     const tab = new Tab(this, session, targetId, targetInfo.browserContextId);
+    answerChallenges(tab);
     this.attached.add(tab);
     session.onEnd(() => {
       this.attached.delete(tab);

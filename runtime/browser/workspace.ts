@@ -1,16 +1,25 @@
 import type { Deadline } from '../base/deadline.ts';
+import { messageOf, refusal } from '../base/failure.ts';
 import type { Browser } from './browser.ts';
-import type { Lease } from './launch/lease.ts';
+import type { Lease, Wish } from './launch/lease.ts';
 import type { Tab } from './tab.ts';
 
 const CLOSE_PATIENCE_MS = 2000;
 
+interface Connection {
+  browser: Browser;
+  lease: Lease;
+}
+
 /** One client's place in the browser: its connection, its tab, and the queue in which its calls take turns. */
 export class Workspace {
-  private connection?: Promise<{ browser: Browser; lease: Lease }>;
+  private connection?: Promise<Connection>;
   private current?: Tab;
   private readonly owned = new Set<Tab>();
   private turn: Promise<unknown> = Promise.resolve();
+
+  /** `wish` holds whenever this client connects: `{ visible: true }` is for a person to work in. */
+  constructor(private readonly wish: Wish = {}) {}
 
   /** The client's tab, if it has one. Never starts a browser. */
   get openTab(): Tab | undefined {
@@ -23,8 +32,21 @@ export class Workspace {
     const connected = await known?.catch(() => undefined);
     if (connected?.browser.alive) return connected.browser;
     connected?.lease.release();
-    if (this.connection === known) this.connection = connect();
-    return (await (this.connection ?? connect())).browser;
+    if (this.connection === known) this.connection = this.connect(this.wish);
+    return (await (this.connection ?? this.connect(this.wish))).browser;
+  }
+
+  /** The connection, if there is one. Never starts a browser. */
+  async connected(): Promise<Connection | undefined> {
+    const connected = await this.connection?.catch(() => undefined);
+    return connected?.browser.alive ? connected : undefined;
+  }
+
+  /** Closes the client's tabs and connects again. Call it in turn. */
+  async reconnect(wish: Wish): Promise<Browser> {
+    await this.close();
+    this.connection = this.connect({ ...this.wish, ...wish });
+    return (await this.connection).browser;
   }
 
   /** The client's tab. A new one is opened if there is none, or it has gone. */
@@ -71,16 +93,27 @@ export class Workspace {
     await Promise.race([closing, new Promise((giveUp) => setTimeout(giveUp, CLOSE_PATIENCE_MS).unref())]);
     connected.lease.release();
   }
+
+  private connect(wish: Wish): Promise<Connection> {
+    const connection = connect(wish);
+    // When another client has the browser launched again, the call in hand ends first.
+    const letGo = (): void => {
+      this.turn = this.turn.then(() => (this.connection === connection ? this.close() : undefined)).catch(() => {});
+    };
+    connection.then(({ lease }) => lease.kept?.recalled.then(letGo)).catch(() => {});
+    return connection;
+  }
 }
 
 // Loaded on first use, so that a server lists its tools without paying for any of it.
-async function connect(): Promise<{ browser: Browser; lease: Lease }> {
+async function connect(wish: Wish): Promise<Connection> {
   const [{ Browser }, { leaseBrowser }] = await Promise.all([import('./browser.ts'), import('./launch/lease.ts')]);
-  const lease = await leaseBrowser();
+  const lease = await leaseBrowser(wish);
   try {
     return { browser: await Browser.connect(lease.socketUrl), lease };
   } catch (error) {
     lease.release();
-    throw error;
+    const { host } = new URL(lease.socketUrl);
+    throw refusal(`The browser at ${host} cannot be reached: ${messageOf(error).replaceAll(lease.socketUrl, host)}`);
   }
 }

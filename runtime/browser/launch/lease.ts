@@ -1,16 +1,38 @@
-import { refusal } from '../../base/failure.ts';
+import { everydayBrowser, socketNamedBy } from './attach.ts';
+import { addressVariable, dataMode } from './settings.ts';
+
+/** What a caller needs of a browser that we launch. One that is running otherwise is launched again. */
+export interface Wish {
+  /** Has no effect where there is no display. */
+  visible?: boolean;
+  /** Launch it again in any case. */
+  fresh?: boolean;
+}
 
 /** The right to use a browser. One that we launched ends soon after its last lease. */
 export interface Lease {
+  /** May hold a token: never show it. */
   socketUrl: string;
+  /** Present if we launched the browser. */
+  kept?: {
+    visible: boolean;
+    /** Resolves when the browser is about to be launched again, and waits for this lease to be released. */
+    recalled: Promise<void>;
+    /** Has every user let go, and resolves once the browser has ended. */
+    recall(): Promise<void>;
+  };
   release(): void;
 }
 
+async function browserToAttachTo(): Promise<string | undefined> {
+  const variable = addressVariable();
+  if (variable) return socketNamedBy(variable);
+  return dataMode() === 'user' ? everydayBrowser() : undefined;
+}
+
 /** Finds or starts the browser that the settings ask for. */
-export async function leaseBrowser(): Promise<Lease> {
-  const address = process.env.BROWSER_WS_ENDPOINT || process.env.CHROME_CDP_URL;
-  if (!address) throw refusal('Set CHROME_CDP_URL to the address of a browser.');
-  if (address.startsWith('ws')) return { socketUrl: address, release() {} };
-  const version = (await (await fetch(new URL('/json/version', address))).json()) as { webSocketDebuggerUrl: string };
-  return { socketUrl: version.webSocketDebuggerUrl, release() {} };
+export async function leaseBrowser(wish: Wish = {}): Promise<Lease> {
+  const socketUrl = await browserToAttachTo();
+  if (socketUrl) return { socketUrl, release() {} };
+  return (await import('./kept-browser.ts')).leaseKeptBrowser(wish);
 }

@@ -1,0 +1,49 @@
+// The one user of CDP's Fetch domain: a second Fetch.enable on a session would replace the first.
+import type { Protocol } from 'devtools-protocol';
+import type { Session } from './session.ts';
+
+export interface Interceptor {
+  /** The requests that it needs to see, with `*` as a wildcard. It may be shown others too. */
+  urlPatterns: string[];
+  /** Whether to fail this request before it leaves the browser. */
+  blocks?(paused: Protocol.Fetch.RequestPausedEvent): boolean;
+  /** The answer to an HTTP authentication challenge, or nothing to leave it to the browser. */
+  authenticate?(challenge: Protocol.Fetch.AuthRequiredEvent): Protocol.Fetch.AuthChallengeResponse | undefined;
+}
+
+const interceptorsOf = new WeakMap<Session, Set<Interceptor>>();
+
+function listen(session: Session): Set<Interceptor> {
+  const all = new Set<Interceptor>();
+  interceptorsOf.set(session, all);
+  session.on('Fetch.requestPaused', (paused) => {
+    const { requestId } = paused;
+    const blocked = [...all].some((interceptor) => interceptor.blocks?.(paused));
+    if (blocked) session.tell('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+    else session.tell('Fetch.continueRequest', { requestId });
+  });
+  session.on('Fetch.authRequired', (challenge) => {
+    const answer = [...all].map((interceptor) => interceptor.authenticate?.(challenge)).find(Boolean);
+    const authChallengeResponse = answer ?? { response: 'Default' };
+    session.tell('Fetch.continueWithAuth', { requestId: challenge.requestId, authChallengeResponse });
+  });
+  return all;
+}
+
+function apply(session: Session, all: Interceptor[]): Promise<void> {
+  if (!all.length) return session.send('Fetch.disable');
+  return session.send('Fetch.enable', {
+    patterns: all.flatMap(({ urlPatterns }) => urlPatterns.map((urlPattern) => ({ urlPattern }))),
+    handleAuthRequests: all.some((interceptor) => interceptor.authenticate !== undefined),
+  });
+}
+
+/** Resolves, once the interceptor is in force, to a function that removes it. Rejects where there is no Fetch domain. */
+export async function intercept(session: Session, interceptor: Interceptor): Promise<() => Promise<void>> {
+  const all = interceptorsOf.get(session) ?? listen(session);
+  await apply(session, [...all.add(interceptor)]);
+  return () => {
+    all.delete(interceptor);
+    return apply(session, [...all]).catch(() => {});
+  };
+}
