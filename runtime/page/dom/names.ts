@@ -9,6 +9,7 @@ const LONGEST_NEARBY_LABEL = 200;
 const LABEL_REACH = 6;
 const INPUTS =
   'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea, [contenteditable=""], [contenteditable=true]';
+const BUTTONS = '[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch]';
 const LABELLED = `${INPUTS}, [role=combobox], [role=textbox], [role=listbox], [role=switch], [role=checkbox], [role=slider]`;
 
 /** The ARIA role, or `generic`. Fields that ARIA gives no role, such as passwords and dates, are textboxes. */
@@ -23,12 +24,11 @@ const accessibleName = (element: Element): string =>
   tidy(computeAccessibleName(element, { computedStyleSupportsPseudoElements: false, hidden: !isVisible(element) }));
 
 /** The text that a sighted person takes as the label of a field that has none. */
-export function nearbyLabel(field: Element): string {
+export function nearbyLabel(field: Element, mayFollow = field.matches(BUTTONS)): string {
   let at = field;
   for (let reach = 0; reach < LABEL_REACH; reach++) {
-    const isToggle = reach === 0 && field.matches('[type=checkbox], [type=radio], [role=checkbox], [role=switch]');
     const step = (node: Node, forward: boolean): Node | null => (forward ? node.nextSibling : node.previousSibling);
-    for (const forward of isToggle ? [true, false] : [false]) {
+    for (const forward of mayFollow && reach === 0 ? [true, false] : [false]) {
       for (let near = step(at, forward); near; near = step(near, forward)) {
         if (near instanceof Element && (near.matches(LABELLED) || queryAll(LABELLED, near).some(isVisible))) break;
         if (near instanceof Element && (near.matches('button, [class*=placeholder i]') || !isVisible(near))) continue;

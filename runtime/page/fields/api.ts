@@ -1,1 +1,15 @@
-export const fieldsApi = {};
+import { elementOf } from '../dom/handles.ts';
+import { describeField, type FieldInfo, formFields } from './describe.ts';
+import { filesApi } from './files.ts';
+import { fillRun } from './fill.ts';
+import { differences } from './proof.ts';
+import { stepsApi } from './steps.ts';
+
+export const fieldsApi = {
+  describeField: (id: number): FieldInfo | undefined => describeField(elementOf(id)),
+  formFields: (scopeId?: number): FieldInfo[] => formFields(scopeId ? elementOf(scopeId) : undefined),
+  fillRun,
+  differences,
+  ...stepsApi,
+  ...filesApi,
+};

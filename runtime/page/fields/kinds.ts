@@ -5,10 +5,11 @@ import { closest, lineage, queryAll } from '../dom/tree.ts';
 export type FieldKind = 'text' | 'picker' | 'editor' | 'select' | 'toggle' | 'radio' | 'file';
 
 /** Code editors draw their text as lines and take input through a hidden element. */
-const CODE_EDITORS = '.monaco-editor, .cm-editor, .CodeMirror, .ace_editor';
+export const CODE_EDITORS = '.monaco-editor, .cm-editor, .CodeMirror, .ace_editor';
 const CODE_LINES = '.view-line, .cm-line, .CodeMirror-code .CodeMirror-line, .ace_line';
-const TOGGLES = 'input[type=checkbox], [role=checkbox], [role=switch]';
-const NATIVE = 'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea';
+export const TOGGLES = 'input[type=checkbox], [role=checkbox], [role=switch]';
+export const NATIVE =
+  'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea';
 const PICKER_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc)/;
 const SECRET_NAME = /passw(or)?d|passphrase|\b(otp|totp|cvv|cvc|pin)\b|card.?number|api.?key|secret|access.?token/i;

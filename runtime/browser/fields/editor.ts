@@ -1,0 +1,51 @@
+// Rich text and code editors, which keep their own model and must be told through events.
+import type { SetResult } from '../../page/fields/fill.ts';
+import type { Proof } from '../../page/fields/steps.ts';
+import { asText } from '../../page/fields/values.ts';
+import type { Task } from './task.ts';
+
+const MOST_UNDOS = 4;
+
+export async function setEditor(task: Task): Promise<SetResult> {
+  const { job } = task;
+  const { input } = task.driver;
+  const text = asText(job.value).replace(/\r\n?/g, '\n');
+  const wanted = (job.options.append ? asText(job.before) : '') + text;
+  const { shortcut, isCode } = await task.call('takeUp', job);
+  const toEnd = shortcut === 'Meta' ? 'Meta+ArrowDown' : 'Control+End';
+
+  async function enter(byPasting: boolean): Promise<Proof> {
+    await input.press(`${shortcut}+a`, ...(job.options.append ? ['ArrowRight'] : []));
+    // Editors learn of the selection from an event that comes later.
+    await task.call('calm', 100, !isCode);
+    if (!text && !job.options.append) await input.press('Backspace');
+    else if (!byPasting || !(await task.call('paste', job, text))) await input.insertText(text);
+    if (job.options.keys) await input.press('End');
+    if (!isCode) return task.prove(wanted);
+    await input.press(`${shortcut}+a`);
+    const proof = await task.call('prove', job, wanted, true);
+    await input.press(toEnd);
+    await task.call('nextFrame');
+    return proof;
+  }
+
+  async function undo(): Promise<void> {
+    for (let undos = 0; undos < MOST_UNDOS && (await task.call('heldFor', job)) !== job.before; undos++) {
+      await input.press(`${shortcut}+z`);
+      await task.call('nextFrame');
+    }
+  }
+
+  task.changed = true;
+  let proof = await enter(isCode);
+  if ('refused' in proof) {
+    await undo();
+    proof = await enter(!isCode);
+  }
+  if ('refused' in proof) {
+    await undo();
+    throw task.refusal(proof);
+  }
+  if (job.options.leave) await task.call('leave');
+  return proof;
+}

@@ -1,0 +1,191 @@
+// Sets a run of fields in one visit, and hands Node those that need real input.
+import { elementIfThere, idOf } from '../dom/handles.ts';
+import type { Obstacle } from '../pointer.ts';
+import { nextTask } from '../watch.ts';
+import { isKept } from './compare.ts';
+import { isReadOnly } from './describe.ts';
+import { ownEdit } from './edits.ts';
+import { labelOf } from './labels.ts';
+import { loosest, type MatchMethod, type MatchOptions, matchChoice, type Refusal } from './matching.ts';
+import { pickerValue } from './pickers.ts';
+import { currentOf, lossOf, noteProof, readBack } from './proof.ts';
+import { surfaceOf } from './reach.ts';
+import { announce, assign, focusOn, replaceText, type TextInput } from './typing.ts';
+import { asList, asText, choicesOf, heldBy, holdsSecret, takesSeveral, type Value } from './values.ts';
+import { type Widget, type WidgetKind, widgetOf } from './widgets.ts';
+
+export interface SetOptions extends MatchOptions {
+  /** Keep the text or the choices that are there, and add to them. */
+  append?: boolean;
+  /** The text must end on a real keystroke. */
+  keys?: boolean;
+  /** Type key by key, with this pause between keys. */
+  typingDelayMs?: number;
+  /** Only type into an input that offers suggestions, and pick none. */
+  plain?: boolean;
+  /** What to type into a dropdown's search box, instead of the value. */
+  query?: string;
+  /** Leave the field afterwards, as a person does who moves on, so that the app commits and checks it. */
+  leave?: boolean;
+}
+
+export interface SetResult {
+  /** What the field holds now. Never a secret. */
+  readback: string;
+  matchMethod: MatchMethod;
+  reformatted?: boolean;
+}
+
+export interface Request {
+  id: number;
+  value: Value;
+  options: SetOptions;
+}
+
+/** A field that needs real input. */
+export interface Job extends Request {
+  kind: WidgetKind;
+  /** The widget's own element. */
+  widgetId: number;
+  label: string;
+  before: Value;
+  multiple: boolean;
+}
+
+export type Outcome = { secret?: boolean } & (
+  | { done: SetResult }
+  | { blocked: Obstacle }
+  | { gone: true }
+  | { job: Job }
+  | (Refusal & { label: string })
+);
+
+/** An edit that has been made, and can be judged now and again after the page has reacted. */
+type Verdict = () => Outcome;
+
+const refuse =
+  (widget: Widget, refusal: Refusal): Verdict =>
+  () => ({ ...refusal, label: labelOf(widget) });
+
+function handOver(widget: Widget, request: Request, before: Value): Outcome {
+  const { kind, element } = widget;
+  return {
+    job: { ...request, kind, widgetId: idOf(element), label: labelOf(widget), before, multiple: takesSeveral(widget) },
+  };
+}
+
+function judge(
+  widget: Widget,
+  request: Request,
+  wanted: Value,
+  matchMethod: MatchMethod,
+  failed: (now: Widget, loss: string) => Outcome,
+  before: Value,
+): Verdict {
+  let verdict: Outcome | undefined;
+  return () => {
+    const element = currentOf(widget.element);
+    if (verdict && (!element.isConnected || !('done' in verdict))) return verdict;
+    const now = { ...widget, element, parts: [element] };
+    const reading = readBack(now, wanted);
+    if (!isKept(reading.likeness)) return (verdict = failed(now, lossOf(reading, asText(before))));
+    noteProof(request.id, now, request.value, reading);
+    const reformatted = reading.likeness === 'reformatted' || undefined;
+    return (verdict = { done: { readback: reading.actual, matchMethod, reformatted } });
+  };
+}
+
+function fillText(widget: Widget, request: Request): Verdict {
+  const field = widget.element as TextInput;
+  const { keys, typingDelayMs, append } = request.options;
+  const before = field.value;
+  const value = (append ? before : '') + asText(request.value);
+  if (field.maxLength >= 0 && field.type !== 'number' && value.replace(/[\s()\-./]/g, '').length > field.maxLength)
+    return refuse(widget, {
+      refused: `takes at most ${field.maxLength} characters, and would truncate these ${value.length}`,
+    });
+  const retype = (now: Widget): Outcome => handOver(now, { ...request, value }, before);
+  if (keys || typingDelayMs) return () => retype(widget);
+  replaceText(field, value);
+  return judge(widget, request, value, 'exact', retype, before);
+}
+
+function fillPicker(widget: Widget, request: Request): Verdict {
+  const field = widget.element as HTMLInputElement;
+  const before = field.value;
+  const value = pickerValue(field, asText(request.value));
+  if (typeof value !== 'string') return refuse(widget, value);
+  assign(field, value);
+  const undo = (now: Widget, refused: string): Outcome => {
+    assign(now.element as TextInput, before);
+    return refuse(now, { refused })();
+  };
+  return judge(widget, request, value, 'exact', undo, before);
+}
+
+function select(list: HTMLSelectElement, indexes: number[]): void {
+  ownEdit(list, () => {
+    if (list.multiple) for (const option of list.options) option.selected = indexes.includes(option.index);
+    else list.selectedIndex = indexes[0] ?? -1;
+    announce(list, 'input', 'change');
+  });
+}
+
+function fillSelect(widget: Widget, request: Request): Verdict {
+  const list = widget.element as HTMLSelectElement;
+  const choices = choicesOf(widget) ?? [];
+  const matches = asList(request.value)
+    .filter((text) => text || !list.multiple)
+    .map((text) => matchChoice(choices, text, request.options));
+  const refusal = matches.find((match) => 'refused' in match);
+  if (refusal) return refuse(widget, refusal);
+  const found = matches.filter((match) => 'index' in match);
+  const [before, selected] = [heldBy(widget), [...list.selectedOptions].map(({ index }) => index)];
+  const indexes = [...(request.options.append && list.multiple ? selected : []), ...found.map(({ index }) => index)];
+  select(list, indexes);
+  const undo = (now: Widget, refused: string): Outcome => {
+    if (asText(heldBy(now)) !== asText(before)) select(now.element as HTMLSelectElement, selected);
+    return refuse(now, { refused })();
+  };
+  const labels = indexes.map((index) => choices[index]?.label ?? '');
+  return judge(widget, request, labels, loosest(found.map(({ matchMethod }) => matchMethod)), undo, before);
+}
+
+const IN_PAGE: Partial<Record<WidgetKind, typeof fillText>> = {
+  text: fillText,
+  picker: fillPicker,
+  select: fillSelect,
+};
+
+function fillWidget(widget: Widget, request: Request): Verdict {
+  const { value } = request;
+  const fill = IN_PAGE[widget.kind];
+  if (Array.isArray(value) && value.length > 1 && !takesSeveral(widget) && !/file|dropdown/.test(widget.kind))
+    return refuse(widget, { refused: `takes one value, not ${value.length}` });
+  if (fill || widget.kind === 'editor') {
+    const surface = surfaceOf(widget.element);
+    if (!(surface instanceof Element)) return () => ({ blocked: surface });
+    if (!focusOn(widget.element)) return () => ({ blocked: { obstacle: 'covered', reason: 'not taking the focus' } });
+  }
+  // Checked after the focus, which some fields wait for to keep autofill out.
+  if (isReadOnly(widget)) return () => ({ blocked: { obstacle: 'disabled', reason: 'read-only' } });
+  return fill ? fill(widget, request) : () => handOver(widget, request, heldBy(widget));
+}
+
+/** Stops after the first field that is not done. */
+export async function fillRun(requests: Request[]): Promise<Outcome[]> {
+  const verdicts: Verdict[] = [];
+  for (const request of requests) {
+    const element = elementIfThere(request.id);
+    const widget = element && widgetOf(element);
+    const noField: Outcome = element ? { refused: 'is not something that takes a value', label: '' } : { gone: true };
+    const verdict = widget ? fillWidget(widget, request) : () => noField;
+    verdicts.push(() => ({ ...verdict(), secret: widget && holdsSecret(widget) }));
+    // Frameworks draw in a microtask.
+    await Promise.resolve();
+    if (!('done' in verdict())) break;
+    if (request.options.leave) (currentOf((widget as Widget).element) as HTMLElement).blur();
+  }
+  await nextTask();
+  return verdicts.map((verdict) => verdict());
+}

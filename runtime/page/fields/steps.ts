@@ -1,0 +1,115 @@
+// The page's half of setting a field with real input. Each step names the job's widget by its id.
+import { quote } from '../../base/text.ts';
+import { elementOf, idOf } from '../dom/handles.ts';
+import type { Obstacle } from '../pointer.ts';
+import { nextTask } from '../watch.ts';
+import { truthOf } from './aliases.ts';
+import { compareText, isKept } from './compare.ts';
+import type { Job, SetResult } from './fill.ts';
+import { CODE_EDITORS } from './kinds.ts';
+import { loosest, type MatchMethod, matchChoice, type Refusal } from './matching.ts';
+import { currentOf, lossOf, noteProof, readBack } from './proof.ts';
+import { surfaceOf } from './reach.ts';
+import { copiedText, focusOn, isTextInput, paste, replaceText, type TextInput } from './typing.ts';
+import { asList, asText, choicesOf, heldBy, isOn, type Value } from './values.ts';
+import { type Widget, widgetOf } from './widgets.ts';
+
+export type Proof = SetResult | Refusal;
+
+export interface Presses {
+  /** The buttons whose state must change. */
+  buttons: Array<{ id: number; on: boolean }>;
+  matchMethod: MatchMethod;
+  readback: string;
+}
+
+let inHand: { id: number; widget: Widget } | undefined;
+
+/** The job's widget, or what the app has drawn in its place. */
+export function widgetFor({ widgetId }: Job): Widget {
+  if (inHand?.id !== widgetId) inHand = { id: widgetId, widget: widgetOf(elementOf(widgetId)) as Widget };
+  const { element } = inHand.widget;
+  const now = currentOf(element);
+  if (now !== element) inHand.widget = widgetOf(now) ?? inHand.widget;
+  return inHand.widget;
+}
+
+function planPresses(job: Job): Presses | Refusal {
+  const widget = widgetFor(job);
+  const { value, options } = job;
+  const target = elementOf(job.id);
+  const choices = choicesOf(widget);
+  const changing = (button: Element, on: boolean): Presses['buttons'] =>
+    isOn(button) === on && button.ariaChecked !== 'mixed' ? [] : [{ id: idOf(button), on }];
+  if (!choices || (typeof value === 'boolean' && widget.parts.includes(target))) {
+    const button = choices ? target : widget.element;
+    const on = truthOf(asText(value));
+    if (on === undefined) return { refused: `takes true or false, not ${quote(asText(value))}` };
+    if (!on && widget.kind === 'radios' && isOn(button))
+      return { refused: 'is a radio button: choose another one instead' };
+    return { buttons: changing(button, on), matchMethod: 'exact', readback: String(on) };
+  }
+  const matches = asList(value)
+    .filter((text) => text || !job.multiple)
+    .map((text) => matchChoice(choices, text, options));
+  const refusal = matches.find((match) => 'refused' in match);
+  if (refusal) return refusal;
+  const found = matches.filter((match) => 'index' in match);
+  const isWanted = (button: Element, at: number): boolean =>
+    found.some(({ index }) => index === at) || (job.multiple && options.append === true && isOn(button));
+  return {
+    buttons: widget.parts.flatMap((button, at) =>
+      isWanted(button, at) || job.multiple ? changing(button, isWanted(button, at)) : [],
+    ),
+    matchMethod: loosest(found.map(({ matchMethod }) => matchMethod)),
+    readback: widget.parts.flatMap((button, at) => (isWanted(button, at) ? [choices[at]?.label] : [])).join(', '),
+  };
+}
+
+export const stepsApi = {
+  planPresses,
+
+  isOn: (id: number): boolean => isOn(elementOf(id)),
+
+  surfaceOf(id: number): number | Obstacle {
+    const surface = surfaceOf(elementOf(id));
+    return surface instanceof Element ? idOf(surface) : surface;
+  },
+
+  /** Focuses the field, and selects the text of an input. Says which key gives shortcuts on this system. */
+  takeUp(job: Job): { shortcut: 'Meta' | 'Control'; isCode: boolean } {
+    const { element } = widgetFor(job);
+    if (!focusOn(element)) throw new Error('The field does not keep the focus.');
+    if (isTextInput(element)) element.select();
+    return {
+      shortcut: navigator.userAgent.includes('Macintosh') ? 'Meta' : 'Control',
+      isCode: element.matches(CODE_EDITORS),
+    };
+  },
+
+  replaceText(job: Job, text: string): void {
+    const field = widgetFor(job).element as TextInput;
+    if (focusOn(field)) replaceText(field, text);
+  },
+
+  paste: (job: Job, text: string): boolean => paste(widgetFor(job).element, text),
+
+  leave: (): void => (document.activeElement as HTMLElement | null)?.blur(),
+
+  heldFor: (job: Job): Value => heldBy(widgetFor(job)),
+
+  /** With `copied`, what counts is the text that the editor has selected. */
+  async prove(job: Job, wanted: Value, copied = false): Promise<Proof> {
+    await nextTask();
+    const widget = widgetFor(job);
+    const actual = copied ? copiedText() : '';
+    const reading = actual ? { likeness: compareText(asText(wanted), actual), actual } : readBack(widget, wanted);
+    if (!isKept(reading.likeness)) return { refused: lossOf(reading, asText(job.before)) };
+    noteProof(job.id, widget, job.value, reading);
+    return {
+      readback: reading.actual,
+      matchMethod: 'exact',
+      reformatted: reading.likeness === 'reformatted' || undefined,
+    };
+  },
+};
