@@ -1,6 +1,8 @@
 // Builds dist/: the command, and the runtime that is copied into every generated server.
+import { execFile } from 'node:child_process';
 import { chmodSync, copyFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { forNode } from './bundling.mjs';
 
@@ -25,6 +27,12 @@ await Promise.all([
     entryPoints: { runtime: 'runtime/operations/standalone.ts', keeper },
     outdir: 'dist/server-runtime',
   }),
+  build({ ...forNode, entryPoints: ['runtime/native/index.ts'], outdir: 'dist/native', packages: 'external' }),
+  promisify(execFile)(process.execPath, [
+    'node_modules/typescript/bin/tsc',
+    '-p',
+    'runtime/native/tsconfig.types.json',
+  ]),
 ]);
 copyFileSync('runtime/operations/api.d.ts', 'dist/server-runtime/runtime.d.ts');
 chmodSync('dist/webmcp.js', 0o755);

@@ -15,7 +15,7 @@ function fail(message) {
   process.exit(1);
 }
 
-function installDependencies() {
+export function installDependencies() {
   const installed = statSync(at('node_modules/.package-lock.json'), { throwIfNoEntry: false });
   if (installed && installed.mtimeMs >= statSync(at('package-lock.json')).mtimeMs) return;
   if (!succeeds('npm ci --include=dev --ignore-scripts --no-audit --no-fund')) fail('Could not install dependencies.');

@@ -1,0 +1,135 @@
+// A native app as a surface for the generic tools.
+import type { Deadline } from '../../base/deadline.ts';
+import { messageOf, refusal } from '../../base/failure.ts';
+import { clip, tidy } from '../../base/text.ts';
+import type { Outcome, Surface, View } from '../../geometra/surface.ts';
+import { read } from '../../page/model/readers.ts';
+import type { SceneNode } from '../wire/scene.ts';
+import { takesText } from '../wire/semantics.ts';
+import { Connection, type ConnectOptions } from './connection.ts';
+import { Keyboard } from './keyboard.ts';
+import { Pointer } from './pointer.ts';
+import { NativeTree } from './tree.ts';
+
+const MOST_TEXTS = 6;
+const LONGEST_TEXT = 120;
+
+/** All that lasts as long as one connection. */
+interface Link {
+  connection: Connection;
+  tree: NativeTree;
+  pointer: Pointer;
+  keyboard: Keyboard;
+}
+
+function linkTo(connection: Connection): Link {
+  const tree = new NativeTree(connection);
+  return { connection, tree, pointer: new Pointer(connection, tree), keyboard: new Keyboard(connection, tree) };
+}
+
+function textsIn(node: SceneNode, texts: string[] = []): string[] {
+  if (node.kind === 'text') texts.push(String(node.props.text));
+  else if (!node.semantic || !takesText(node)) for (const child of node.children) textsIn(child, texts);
+  return texts;
+}
+
+/** The first few texts that `after` has and `before` lacks. */
+function newIn(after: string[], before: string[]): string[] | undefined {
+  const known = new Set(before);
+  const added = [...new Set(after.filter((text) => !known.has(text) && /[\p{L}\p{N}]/u.test(text)))];
+  return added.length ? added.slice(0, MOST_TEXTS).map((text) => clip(tidy(text), LONGEST_TEXT)) : undefined;
+}
+
+export class NativeSurface implements Surface {
+  readonly transport = 'ws';
+  alive = true;
+  private marked?: { connection: Connection; revision: number; texts: string[] };
+  private reconnected?: string;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    readonly url: string,
+    private readonly options: ConnectOptions,
+    private link: Link,
+  ) {}
+
+  static async open(url: string, options: ConnectOptions, deadline: Deadline): Promise<NativeSurface> {
+    return new NativeSurface(url, options, linkTo(await Connection.open(url, options, deadline)));
+  }
+
+  use<T>(deadline: Deadline, work: (view: View) => Promise<T>): Promise<T> {
+    const result = this.turn.then(async () => {
+      deadline.check();
+      await this.reconnectIfLost(deadline);
+      return deadline.race(work(this.view(deadline)));
+    });
+    this.turn = result.catch(() => {});
+    return deadline.race(result);
+  }
+
+  async close(): Promise<void> {
+    this.alive = false;
+    this.link.connection.close();
+  }
+
+  private async reconnectIfLost(deadline: Deadline): Promise<void> {
+    if (!this.alive) throw refusal('The session was disconnected.');
+    const { lost } = this.link.connection;
+    if (!lost) return;
+    const connection = await Connection.open(this.url, this.options, deadline).catch((error: unknown) => {
+      throw refusal(`The connection to the app was lost: ${lost}. ${messageOf(error)}`, { effect: 'none' });
+    });
+    this.link = linkTo(connection);
+    this.reconnected = `The connection was lost (${lost}) and opened again. No input was repeated.`;
+    if (!this.alive) connection.close();
+  }
+
+  private hasChanged(): boolean {
+    const { connection } = this.link;
+    return !!this.marked && (this.marked.connection !== connection || this.marked.revision !== connection.revision);
+  }
+
+  /** The server acknowledges an input after the frame that it caused, so there is nothing more to wait for. */
+  private outcome(): Outcome {
+    const { connection } = this.link;
+    const facts = { reconnected: this.reconnected, appError: connection.strayError };
+    this.reconnected = connection.strayError = undefined;
+    if (!this.marked || !this.hasChanged()) return { wait: 'acknowledged', ...facts };
+    const [before, after] = [this.marked.texts, textsIn(connection.root)];
+    return { wait: 'updated', appeared: newIn(after, before), removed: newIn(before, after), ...facts };
+  }
+
+  private view(deadline: Deadline): View {
+    return {
+      deadline,
+      read: async (name, ...args) => {
+        await this.reconnectIfLost(deadline);
+        return [read(this.link.tree, name, args)];
+      },
+      nextChange: (atMostMs) => deadline.race(this.link.connection.changes.next(atMostMs)),
+      isBusy: async () => this.link.tree.first(({ semantic }) => semantic?.ariaBusy === true) !== undefined,
+      mark: async () => {
+        const { connection } = this.link;
+        this.marked = { connection, revision: connection.revision, texts: textsIn(connection.root) };
+      },
+      outcome: async () => this.outcome(),
+      hasMoved: async () => this.hasChanged(),
+      click: async (spot, { button = 'left', count = 1 } = {}) => {
+        if (button !== 'left') throw refusal(`A native app has no ${button} click.`, { effect: 'none' });
+        const { pointer, keyboard } = this.link;
+        const { at, hit } = await pointer.point(spot, Array<string>(count).fill('onClick'), deadline);
+        keyboard.noteClick(hit);
+        return at;
+      },
+      hover: async (spot) => (await this.link.pointer.point(spot, ['onPointerMove'], deadline)).at,
+      drag: async (from, to) => {
+        await this.link.pointer.point(from, ['onPointerDown'], deadline);
+        await this.link.pointer.point(to, ['onPointerMove', 'onPointerUp'], deadline);
+      },
+      type: (text) => this.link.keyboard.type(text, deadline),
+      press: (keys) => this.link.keyboard.press(keys, deadline),
+      reveal: (id) => this.link.pointer.reveal(id, deadline),
+      scroll: (spot, deltaY) => this.link.pointer.scroll(spot, deltaY, deadline),
+    };
+  }
+}
