@@ -11,6 +11,8 @@ export interface Task {
   readonly title: string;
   readonly priority: Priority;
   readonly done: boolean;
+  /** Added here, and not changed since. */
+  readonly isNew?: boolean;
 }
 
 /** The open form. Without an `id`, it makes a new task. */
@@ -67,7 +69,7 @@ export class Board {
     }
     const { id, priority } = draft;
     if (id === undefined) {
-      this.tasks.set([{ id: ++this.lastId, title, priority, done: false }, ...this.tasks.peek()]);
+      this.tasks.set([{ id: ++this.lastId, title, priority, done: false, isNew: true }, ...this.tasks.peek()]);
       if (this.filter.peek() === 'Done') this.filter.set('All');
     } else this.change(id, { title, priority });
     this.draft.set(undefined);
@@ -86,6 +88,6 @@ export class Board {
   }
 
   private change(id: number, changes: Partial<Task>): void {
-    this.tasks.set(this.tasks.peek().map((task) => (task.id === id ? { ...task, ...changes } : task)));
+    this.tasks.set(this.tasks.peek().map((task) => (task.id === id ? { ...task, ...changes, isNew: false } : task)));
   }
 }

@@ -93,6 +93,7 @@ function row(board: Board, task: Task): Element {
   const element = box(
     {
       key: id,
+      scrollIntoView: task.isNew,
       alignItems: 'center',
       gap: 4,
       padding: 8,

@@ -4,7 +4,7 @@ import { refusal } from '../../base/failure.ts';
 import { parseKeys } from '../../base/keys.ts';
 import { clip, essence, quote } from '../../base/text.ts';
 import type { MirroredNode as Node } from '../wire/mirror.ts';
-import type { KeyMessage, Modifiers } from '../wire/protocol.ts';
+import type { CompositionMessage, KeyMessage, Modifiers } from '../wire/protocol.ts';
 import { isFocusable, mayHandle, takesText, valueOf } from '../wire/semantics.ts';
 import type { Connection } from './connection.ts';
 import type { NativeTree } from './tree.ts';
@@ -13,6 +13,8 @@ const NO_MODIFIERS: Modifiers = { shiftKey: false, ctrlKey: false, metaKey: fals
 /** Typed and taken back to find the focus. Every kind of text field takes it, and no other control acts on it. */
 const PROBE = '1';
 const LONGEST_VALUE = 500;
+/** Longer text goes in one piece where the field allows, since every key costs the app a render. */
+const MOST_KEYSTROKES = 200;
 const CONTROL_KEYS: Record<string, string> = { '\n': 'Enter', '\t': 'Tab' };
 
 function codeOf(key: string): string {
@@ -25,6 +27,11 @@ const stroke = (key: string, modifiers = NO_MODIFIERS): KeyMessage[] =>
   ['onKeyDown', 'onKeyUp'].map((eventType) => ({ type: 'key', eventType, key, code: codeOf(key), ...modifiers }));
 
 const strokes = (keys: string[]): KeyMessage[] => keys.flatMap((key) => stroke(CONTROL_KEYS[key] ?? key));
+
+const composition = (data: string): CompositionMessage[] => [
+  { type: 'composition', eventType: 'onCompositionStart', data: '' },
+  { type: 'composition', eventType: 'onCompositionEnd', data },
+];
 
 const repeated = (key: string, times: number): string[] => Array.from({ length: times }, () => key);
 
@@ -53,10 +60,13 @@ export class Keyboard {
     const { revision } = this.connection;
     const characters = Array.from(text.replace(/\r\n?/g, '\n'));
     if (characters.length === 0) return {};
+    const hasControlKeys = /[\r\n\t]/.test(text);
     const lead = /^[^\s\ud800-\udfff]/.test(text) ? characters[0] : undefined;
     if ((await this.findFocus(deadline, lead)) && lead) characters.shift();
     await this.clearIfOwed(deadline);
-    await this.enter(characters, deadline);
+    if (characters.length > MOST_KEYSTROKES && field?.handlers?.onCompositionEnd && !hasControlKeys) {
+      await this.connection.send(composition(characters.join('')), deadline);
+    } else await this.enter(characters, deadline);
     if (text.includes('\t')) this.noteClick(undefined);
     if (this.connection.revision === revision) {
       throw refusal('Typing had no effect. Click the textbox first; if it has focus, the app has to handle onKeyDown.');
@@ -64,7 +74,7 @@ export class Keyboard {
     const now = this.field();
     const value = now && now.id === field?.id ? this.tree.value(now) : undefined;
     if (value === undefined) return {};
-    const canCompare = !/[\r\n\t]/.test(text) && !/^[•●*]+$/.test(value);
+    const canCompare = !hasControlKeys && !/^[•●*]+$/.test(value);
     if (canCompare && !essence(value).includes(essence(text))) {
       throw refusal(`The app did not take all of the text. The field now holds ${quote(value)}.`, {
         effect: 'partial',

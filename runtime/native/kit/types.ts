@@ -112,6 +112,8 @@ export interface BoxProps extends ItemProps, Handlers, Sides<'padding', Length> 
   scrollY?: number;
   /** Takes focus when it appears, or when this turns true. */
   autoFocus?: boolean;
+  /** Is scrolled into sight when it appears, or when this turns true. */
+  scrollIntoView?: boolean;
   /** On a child of the focused box, such as a caret: that box scrolls to keep it in sight. */
   keepInView?: boolean;
   borderColor?: string;

@@ -18,6 +18,11 @@ const handlerNames = ({ handlers }: Element): Values | undefined =>
 const identityOf = ({ kind, key, semantic }: Element): string =>
   key === undefined ? `${kind} ${semantic?.role ?? semantic?.tag}` : `${kind}:${key}`;
 
+const REQUESTS = ['autoFocus', 'scrollIntoView'] as const;
+
+/** The node on which each of these props last turned true. */
+export type Requests = Partial<Record<(typeof REQUESTS)[number], Mounted>>;
+
 export class Mounted {
   readonly id = ++lastId;
   readonly yoga: Node = Yoga.Node.create(config);
@@ -32,18 +37,17 @@ export class Mounted {
   private changed = true;
   private changedBelow = true;
 
-  /** `onAutoFocus` hears of each node that starts to ask for focus. */
   constructor(
     public element: Element,
     readonly parent: Mounted | undefined,
-    private readonly onAutoFocus: (node: Mounted) => void,
+    private readonly requests: Requests,
   ) {
     this.yoga.setFlexDirection(FlexDirection.Row);
     restyle(this.yoga, {}, element.props);
     this.fitParent();
     this.handlers = handlerNames(element);
     if (element.kind === 'text') this.yoga.setMeasureFunc((width, mode) => this.measure(width, mode));
-    if (element.props.autoFocus) onAutoFocus(this);
+    this.noteRequests({});
     this.updateChildren(element.children);
   }
 
@@ -59,7 +63,7 @@ export class Mounted {
     if (!sameValues(before.props, element.props)) {
       restyle(this.yoga, before.props, element.props);
       if (element.kind === 'text') this.yoga.markDirty();
-      if (element.props.autoFocus && !before.props.autoFocus) this.onAutoFocus(this);
+      this.noteRequests(before.props);
       this.touch();
     }
     if (!sameValues(before.semantic, element.semantic)) this.touch();
@@ -136,6 +140,10 @@ export class Mounted {
     return { x: Math.max(0, Math.min(Math.round(x), range.x)), y: Math.max(0, Math.min(Math.round(y), range.y)) };
   }
 
+  private noteRequests(before: Values): void {
+    for (const name of REQUESTS) if (this.element.props[name] && !before[name]) this.requests[name] = this;
+  }
+
   private touch(): void {
     this.changed = true;
     this.touchBelow();
@@ -185,7 +193,7 @@ export class Mounted {
     const rest = elements.slice(start).map((element) => {
       const child = unused.get(identityOf(element))?.pop();
       child?.update(element);
-      return child ?? new Mounted(element, this, this.onAutoFocus);
+      return child ?? new Mounted(element, this, this.requests);
     });
     const gone = new Set([...unused.values()].flat());
     this.rearrange(old.slice(start), rest, gone, start);

@@ -1,7 +1,7 @@
 // The running app: its layout, its focus, and what input does to it.
 import { isElement } from '../kit/elements.ts';
 import type { Element, Handlers, PointerEvent } from '../kit/types.ts';
-import { Mounted } from '../layout/mounted.ts';
+import { Mounted, type Requests } from '../layout/mounted.ts';
 import { type ClientMessage, type KeyMessage, type PointerMessage, TARGET_MOVED } from '../wire/protocol.ts';
 import {
   clips,
@@ -37,7 +37,7 @@ export class Stage {
   scene!: SceneNode;
   private root?: Mounted;
   private focused?: Mounted;
-  private askingForFocus?: Mounted;
+  private readonly requests: Requests = {};
   private needsRender = false;
 
   /** `onPending` is given the promise of each handler that returns one. */
@@ -52,14 +52,13 @@ export class Stage {
   render(): void {
     const before = this.focused && labelOf(this.placed(this.focused).node);
     this.layOut();
-    const next = this.askingForFocus ?? (before === undefined ? undefined : this.successor(before));
-    const isNew = this.askingForFocus !== undefined;
-    this.askingForFocus = undefined;
-    if (this.focus(next)) this.layOut();
-    const { focused } = this;
-    if (!focused || focused.isFreed) return;
-    if (isNew) this.reveal(focused);
-    const caret = focused.children.find((child) => child.element.props.keepInView);
+    const { autoFocus, scrollIntoView } = this.requests;
+    const next = autoFocus ?? (before === undefined ? undefined : this.successor(before));
+    if (this.focus(next?.isFreed ? undefined : next)) this.layOut();
+    // What asks for focus only because it was just given it has nothing more to get.
+    this.requests.autoFocus = this.requests.scrollIntoView = undefined;
+    for (const node of [scrollIntoView, autoFocus]) if (node && !node.isFreed) this.reveal(node);
+    const caret = this.focused?.children.find((child) => child.element.props.keepInView);
     if (caret) this.reveal(caret, 1);
   }
 
@@ -91,9 +90,7 @@ export class Stage {
     if (this.root?.element.kind === element.kind) this.root.update(element);
     else {
       this.root?.free();
-      this.root = new Mounted(element, undefined, (node) => {
-        this.askingForFocus = node;
-      });
+      this.root = new Mounted(element, undefined, this.requests);
     }
     const { width, height } = this.viewport;
     this.root.yoga.calculateLayout(width, height === 'auto' ? undefined : height);
@@ -190,7 +187,8 @@ export class Stage {
     }
   }
 
-  private key({ type: _, eventType, ...event }: KeyMessage): void {
+  private key({ eventType, key, code, shiftKey, ctrlKey, metaKey, altKey }: KeyMessage): void {
+    const event = { key, code, shiftKey, ctrlKey, metaKey, altKey };
     if (eventType === 'onKeyUp') return this.run(this.focused, eventType, event);
     if (eventType !== 'onKeyDown') return;
     if (event.key === 'Tab') return this.tab(event.shiftKey);
