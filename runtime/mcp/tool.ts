@@ -1,6 +1,7 @@
 import type { Deadline } from '../base/deadline.ts';
 import { Failure } from '../base/failure.ts';
 import { checked, type ObjectSchema } from '../base/schema.ts';
+import { checkSize } from './limits.ts';
 
 export type Result = Record<string, unknown>;
 
@@ -36,13 +37,19 @@ export interface Tool<Input = never> {
 /** Results that hold only what the caller's own script returned, and so are passed on unchanged. */
 export const verbatimResults = new WeakSet<Result>();
 
+/** Returns the arguments if the tool accepts them. */
+export async function checkedArguments(tool: Tool, input: unknown): Promise<unknown> {
+  try {
+    checkSize(input);
+    return await checked(tool.acceptedSchema ?? tool.inputSchema, input ?? {}, `arguments for ${tool.name}`);
+  } catch (error) {
+    throw Failure.from(error).with({ step: 'arguments', effect: 'none' });
+  }
+}
+
 /** Checks the arguments, then runs the tool. Every way of calling a tool goes through here. */
 export async function runTool(tool: Tool, input: unknown, call: Call): Promise<Result> {
-  const schema = tool.acceptedSchema ?? tool.inputSchema;
-  const valid = await checked<never>(schema, input ?? {}, `arguments for ${tool.name}`).catch((error: unknown) => {
-    throw Failure.from(error).with({ step: 'arguments', effect: 'none' });
-  });
-  return tool.run(valid, call);
+  return tool.run((await checkedArguments(tool, input)) as never, call);
 }
 
 /** A call with nobody listening for progress or images. */
