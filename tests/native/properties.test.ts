@@ -41,7 +41,7 @@ const everyPlaced = (placed: Placed): Placed[] => [
 ];
 const looks = (root: SceneNode) =>
   everyPlaced(placeRoot(root)).map(({ node, bounds }) =>
-    JSON.stringify([node.kind, node.key, node.props, node.handlers, node.lineCount, bounds]),
+    JSON.stringify([node.kind, node.key, node.props, node.handlers, node.lineCount, !!node.spills, bounds]),
   );
 
 test('after any series of views, a patched client holds what a fresh layout gives', () => {
@@ -95,7 +95,11 @@ test('any message is either rejected with a reason, or safe to run', () => {
     eventType: mostly(fc.constantFrom('onClick', 'onWheel', 'onKeyDown', 'onCompositionEnd', 'toString')),
     key: mostly(fc.constantFrom('Tab', 'Enter', 'a')),
     target: fc.option(mostly(some({ id: number, name: fc.string() })), { nil: undefined, freq: 2 }),
-    ...{ x: number, y: number, deltaY: number, width: number, height: number },
+    x: number,
+    y: number,
+    deltaY: number,
+    width: number,
+    height: number,
   });
   let ran = 0;
   fc.assert(
@@ -134,8 +138,14 @@ test('any frame or patch is either named as malformed, or safe to read', () => {
   );
   const { node } = fc.letrec((tie) => ({
     node: fc.record({
-      ...{ kind: mostly(fc.constantFrom('box', 'text')), props: values, semantic: values, handlers: values },
-      ...{ x: side, y: side, width: side, height: side },
+      kind: mostly(fc.constantFrom('box', 'text')),
+      props: values,
+      semantic: values,
+      handlers: values,
+      x: side,
+      y: side,
+      width: side,
+      height: side,
       children: fc.oneof({ maxDepth: 2 }, fc.constant([]), mostly(fc.array(tie('node'), { maxLength: 2 }))),
     }),
   }));

@@ -71,7 +71,7 @@ export class Pointer {
   }
 
   private clickedAt(point: Point): Node | undefined {
-    return pointerTarget(this.tree.root, point, 'onClick', this.tree.confines)?.node;
+    return pointerTarget(this.tree.root, point, 'onClick')?.node;
   }
 
   /** A point at which a click goes to the node, or to the control that it is part of, and to nothing else. */

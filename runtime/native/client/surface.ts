@@ -4,12 +4,11 @@ import { messageOf, refusal } from '../../base/failure.ts';
 import { clip, tidy } from '../../base/text.ts';
 import type { Outcome, Surface, View } from '../../geometra/surface.ts';
 import { read } from '../../page/model/readers.ts';
-import type { SceneNode } from '../wire/scene.ts';
-import { takesText } from '../wire/semantics.ts';
+import type { Texts } from '../wire/mirror.ts';
 import { Connection, type ConnectOptions } from './connection.ts';
 import { Keyboard } from './keyboard.ts';
 import { Pointer } from './pointer.ts';
-import { NativeTree } from './tree.ts';
+import { NativeTree, textsIn } from './tree.ts';
 
 const MOST_TEXTS = 6;
 const LONGEST_TEXT = 120;
@@ -27,10 +26,11 @@ function linkTo(connection: Connection): Link {
   return { connection, tree, pointer: new Pointer(connection, tree), keyboard: new Keyboard(connection, tree) };
 }
 
-function textsIn(node: SceneNode, texts: string[] = []): string[] {
-  if (node.kind === 'text') texts.push(String(node.props.text));
-  else if (!node.semantic || !takesText(node)) for (const child of node.children) textsIn(child, texts);
-  return texts;
+/** Flattens both, leaving out the parts that they share, which in a long list is nearly all. */
+function unshared(one: Texts[], other: Texts[]): [string[], string[]] {
+  if (!one.some(Array.isArray) && !other.some(Array.isArray)) return [one as string[], other as string[]];
+  const without = (parts: Texts[], known: Set<Texts>): Texts[] => parts.filter((part) => !known.has(part)).flat();
+  return unshared(without(one, new Set(other)), without(other, new Set(one)));
 }
 
 /** The first few texts that `after` has and `before` lacks. */
@@ -43,7 +43,7 @@ function newIn(after: string[], before: string[]): string[] | undefined {
 export class NativeSurface implements Surface {
   readonly transport = 'ws';
   alive = true;
-  private marked?: { connection: Connection; revision: number; texts: string[] };
+  private marked?: { connection: Connection; revision: number; texts: Texts[] };
   private reconnected?: string;
   private turn: Promise<unknown> = Promise.resolve();
 
@@ -95,7 +95,7 @@ export class NativeSurface implements Surface {
     const facts = { reconnected: this.reconnected, appError: connection.strayError };
     this.reconnected = connection.strayError = undefined;
     if (!this.marked || !this.hasChanged()) return { wait: 'acknowledged', ...facts };
-    const [before, after] = [this.marked.texts, textsIn(connection.root)];
+    const [before, after] = unshared(this.marked.texts, textsIn(connection.root));
     return { wait: 'updated', appeared: newIn(after, before), removed: newIn(before, after), ...facts };
   }
 

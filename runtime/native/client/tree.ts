@@ -9,8 +9,8 @@ import {
   type Search,
   type UiTree,
 } from '../../page/model/ui-tree.ts';
-import type { MirroredNode as Node } from '../wire/mirror.ts';
-import { clips, numberOr, pathTo, type SceneNode } from '../wire/scene.ts';
+import type { MirroredNode as Node, Texts } from '../wire/mirror.ts';
+import { numberOr, pathTo, type SceneNode } from '../wire/scene.ts';
 import { isFocusable, nameOf, roleOf, stringOr, takesText, textOf, valueOf } from '../wire/semantics.ts';
 import type { Connection } from './connection.ts';
 
@@ -35,6 +35,12 @@ function captionOf(field: Node): string {
   const before = siblings[siblings.indexOf(field) - 1];
   if (before?.kind === 'text') return textOf(before);
   return valueOf(field) ? '' : textOf(field);
+}
+
+/** What is written in a node, outside its fields. It is the same array until something in the node changes. */
+export function textsIn(node: Node): Texts[] {
+  if (node.kind === 'text') return (derived(node).texts ??= [String(node.props.text)]);
+  return (derived(node).texts ??= takesText(node) ? [] : node.children.map(textsIn));
 }
 
 export class NativeTree implements UiTree<Node> {
@@ -128,12 +134,10 @@ export class NativeTree implements UiTree<Node> {
     return { x, y, width: node.width, height: node.height };
   }
 
-  /** Whether input reaches the node's children only inside its bounds. On other servers, that holds for every box. */
-  confines = (node: SceneNode): boolean => node === this.root || clips(node) || !this.connection.mirror.extended;
-
   visibleBounds(node: Node): Bounds {
     let visible = this.bounds(node);
-    for (let at = node.parent; at; at = at.parent) if (this.confines(at)) visible = intersect(visible, this.bounds(at));
+    for (let at = node.parent; at; at = at.parent)
+      if (!at.spills || !at.parent) visible = intersect(visible, this.bounds(at));
     return visible;
   }
 

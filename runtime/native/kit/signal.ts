@@ -1,7 +1,7 @@
 export interface Signal<T> {
   readonly value: T;
-  peek(): T;
-  set(next: T): void;
+  peek: () => T;
+  set: (next: T) => void;
 }
 
 /** A piece of state. Clients see a change after the input that caused it, or after `server.update()`. */

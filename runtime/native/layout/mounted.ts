@@ -1,7 +1,7 @@
 // The tree that lasts between renders. Only what changed is sent to Yoga, read back from it, or copied.
 import Yoga, { FlexDirection, MeasureMode, type Node } from 'yoga-layout';
 import type { Element } from '../kit/types.ts';
-import { type Point, type SceneNode, sameRect, sameValues, scrollRange, type Values } from '../wire/scene.ts';
+import { type Point, type SceneNode, sameRect, sameValues, scrollRange, spills, type Values } from '../wire/scene.ts';
 import { restyle } from './style.ts';
 import { linesOf, measurer } from './text.ts';
 
@@ -119,8 +119,10 @@ export class Mounted {
       width: rect.width,
       height: rect.height,
       lineCount: kind === 'text' ? linesOf(props, rect.width).length : undefined,
+      spills: undefined,
       children: sameChildren ? before.children : children,
     };
+    scene.spills = spills(scene) || undefined;
     if (this.scroll) {
       this.scroll = this.clamped(this.scroll, scene);
       scene.props = { scrollX: this.scroll.x, scrollY: this.scroll.y, ...props };

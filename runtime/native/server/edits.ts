@@ -6,6 +6,7 @@ function collect(before: SceneNode, after: SceneNode, path: number[], edits: Edi
   const unchanged =
     before.id === after.id &&
     before.key === after.key &&
+    before.spills === after.spills &&
     before.lineCount === after.lineCount &&
     sameValues(before.props, after.props) &&
     sameValues(before.semantic, after.semantic) &&

@@ -87,7 +87,7 @@ export class Stage {
   private layOut(): void {
     const element = this.view();
     if (!isElement(element)) throw new TypeError('The view must return an element, such as box({}, […]).');
-    if (this.root?.element.kind === element.kind) this.root.update(element);
+    if (this.root?.element.kind === element.kind && this.root.element.key === element.key) this.root.update(element);
     else {
       this.root?.free();
       this.root = new Mounted(element, undefined, this.requests);

@@ -1,6 +1,15 @@
 import { theme } from '../kit/theme.ts';
 import { linesOf, measurer } from '../layout/text.ts';
-import { clips, numberOr, type Placed, paintOrder, placeChild, type Rect, scrollRange } from '../wire/scene.ts';
+import {
+  clips,
+  numberOr,
+  type Placed,
+  paintOrder,
+  placeChild,
+  type Rect,
+  type SceneNode,
+  scrollRange,
+} from '../wire/scene.ts';
 import { stringOr } from '../wire/semantics.ts';
 
 const FOCUS_RING = '#8fa0ff';
@@ -51,15 +60,10 @@ function paintScrollbar(context: CanvasRenderingContext2D, { bounds, node }: Pla
   context.fill();
 }
 
-/** Draws a node and what it holds. Only what lies above `bottom` and below the top edge can be seen. */
+/** Draws a node and what it holds, on a canvas that ends at `bottom`. */
 export function paint(context: CanvasRenderingContext2D, placed: Placed, bottom: number): void {
   const { node, bounds } = placed;
   const { props } = node;
-  const inSight = bounds.y < bottom && bounds.y + bounds.height > 0;
-  if (!inSight) {
-    if (!clips(node)) node.children.forEach((_, index) => paint(context, placeChild(placed, index), bottom));
-    return;
-  }
   context.save();
   context.globalAlpha *= numberOr(props.opacity, 1);
   const background = stringOr(props.backgroundColor) ?? (placed.parent ? undefined : theme.background);
@@ -71,7 +75,9 @@ export function paint(context: CanvasRenderingContext2D, placed: Placed, bottom:
   context.save();
   if (clips(node)) context.clip();
   if (node.kind === 'text') paintText(context, placed);
-  for (const index of paintOrder(node)) paint(context, placeChild(placed, index), bottom);
+  const top = bounds.y - numberOr(props.scrollY);
+  const inSight = ({ y, height, spills }: SceneNode): boolean => spills || (top + y < bottom && top + y + height > 0);
+  for (const index of paintOrder(node, inSight)) paint(context, placeChild(placed, index), bottom);
   if (props.overflow === 'scroll' || !placed.parent) paintScrollbar(context, placed);
   context.restore();
   const border = numberOr(props.borderWidth);

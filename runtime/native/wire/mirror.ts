@@ -4,11 +4,14 @@ import type { Rect, SceneNode, Values } from './scene.ts';
 
 const SIDES = ['x', 'y', 'width', 'height'] as const;
 
+/** Texts, nested as their nodes are. */
+export type Texts = string | Texts[];
+
 export interface MirroredNode extends SceneNode {
   parent?: MirroredNode;
   children: MirroredNode[];
   /** What a reader worked out from this node and those in it. It is dropped when any of them changes. */
-  derived?: { role: string; name?: string; text?: string };
+  derived?: { role: string; name?: string; text?: string; texts?: Texts[] };
 }
 
 export class MalformedFrame extends Error {}
@@ -55,6 +58,7 @@ function ownFields(
     width: sideOf(layout, 'width'),
     height: sideOf(layout, 'height'),
     lineCount: typeof layout.lineCount === 'number' ? layout.lineCount : undefined,
+    spills: tree.spills === true,
     children: [],
     parent,
     derived: undefined,

@@ -24,6 +24,8 @@ export interface SceneNode extends Rect {
   /** Empty when the server says only that there is some handler. */
   handlers?: Values;
   lineCount?: number;
+  /** Something in it shows, and takes input, outside its bounds. Only our own server allows that. */
+  spills?: boolean;
   children: SceneNode[];
 }
 
@@ -84,37 +86,41 @@ export function pathTo(node: SceneNode, test: (node: SceneNode) => boolean): num
 }
 
 /** Child indexes from back to front. */
-export function paintOrder({ children }: SceneNode): number[] {
+export function paintOrder({ children }: SceneNode, wanted: (child: SceneNode) => boolean): number[] {
+  const order: number[] = [];
+  children.forEach((child, index) => {
+    if (wanted(child)) order.push(index);
+  });
   const level = (index: number): number => numberOr(children[index]?.props.zIndex);
-  return children.map((_, index) => index).sort((a, b) => level(a) - level(b));
+  return order.sort((a, b) => level(a) - level(b));
 }
 
-/**
- * The frontmost, deepest node at a point that `accepts`. Children can be hit outside their parent unless it
- * `confines` them.
- */
-export function hitTest(
-  placed: Placed,
-  point: Point,
-  accepts: (node: SceneNode) => boolean,
-  confines: (node: SceneNode) => boolean = clips,
-): Placed | undefined {
-  const { node } = placed;
-  const inside = contains(placed.bounds, point);
-  if (!inside && (confines(node) || !placed.parent)) return undefined;
-  if (node.children.length > 0) {
-    for (const index of paintOrder(node).reverse()) {
-      const hit = hitTest(placeChild(placed, index), point, accepts, confines);
-      if (hit) return hit;
-    }
+/** The frontmost, deepest node at a point that `accepts`. */
+export function hitTest(placed: Placed, point: Point, accepts: (node: SceneNode) => boolean): Placed | undefined {
+  const { node, bounds } = placed;
+  const inside = contains(bounds, point);
+  if (!inside && !(node.spills && placed.parent)) return undefined;
+  const { scrollX, scrollY } = node.props;
+  const local = { x: point.x - bounds.x + numberOr(scrollX), y: point.y - bounds.y + numberOr(scrollY) };
+  for (const index of paintOrder(node, (child) => child.spills || contains(child, local)).reverse()) {
+    const hit = hitTest(placeChild(placed, index), point, accepts);
+    if (hit) return hit;
   }
   return inside && node.props.pointerEvents !== 'none' && accepts(node) ? placed : undefined;
+}
+
+export function spills(node: SceneNode): boolean {
+  const { children, props, width, height } = node;
+  if (children.length === 0 || clips(node)) return false;
+  const sticksOut = (child: SceneNode): boolean =>
+    child.spills || child.x < 0 || child.y < 0 || child.x + child.width > width || child.y + child.height > height;
+  return Boolean(props.scrollX || props.scrollY) || children.some(sticksOut);
 }
 
 function reach(node: SceneNode, start: 'x' | 'y', size: 'width' | 'height'): number {
   let furthest = 0;
   for (const child of node.children) {
-    const inner = clips(child) ? 0 : reach(child, start, size);
+    const inner = child.spills ? reach(child, start, size) : 0;
     furthest = Math.max(furthest, child[start] + Math.max(child[size], inner));
   }
   return furthest;

@@ -60,17 +60,12 @@ export function valueOf(node: SceneNode): string | undefined {
 }
 
 /** The node that gets a pointer event. A click also stops at whatever can take focus, or is disabled. */
-export function pointerTarget(
-  root: SceneNode,
-  point: Point,
-  eventType: string,
-  confines?: (node: SceneNode) => boolean,
-): Placed | undefined {
+export function pointerTarget(root: SceneNode, point: Point, eventType: string): Placed | undefined {
   const stopsClicks = (node: SceneNode): boolean => takesText(node) || node.semantic?.ariaDisabled === true;
   const takes = (node: SceneNode): boolean => mayHandle(node, eventType);
-  if (eventType !== 'onClick') return hitTest(placeRoot(root), point, takes, confines);
+  if (eventType !== 'onClick') return hitTest(placeRoot(root), point, takes);
   return (
-    hitTest(placeRoot(root), point, (node) => takes(node) || stopsClicks(node), confines) ??
-    hitTest(placeRoot(root), point, isFocusable, confines)
+    hitTest(placeRoot(root), point, (node) => takes(node) || stopsClicks(node)) ??
+    hitTest(placeRoot(root), point, isFocusable)
   );
 }
