@@ -41,3 +41,10 @@ export function looksGenerated(token: string): boolean {
   const caseChanges = token.match(/[a-z][A-Z]/g)?.length ?? 0;
   return (digitRuns > 0 && /^[\da-f]+$/i.test(token)) || digitRuns >= 2 || /\d{4}/.test(token) || caseChanges >= 4;
 }
+
+/** A name for a parameter, column or tool. Accents are dropped; it is empty if no Latin letter or digit is left. */
+export const snakeCase = (text: string): string =>
+  words(text.normalize('NFD').replace(/\p{M}/gu, ''))
+    .map((word) => word.replace(/[^a-z\d]/g, ''))
+    .filter(Boolean)
+    .join('_');

@@ -7,11 +7,19 @@ import { ASK_BUSY, GAVE_INPUT, NOW_IDLE } from './probe/signals.ts';
 const RECHECK_MS = 40;
 const EVERYTHING = { childList: true, subtree: true, attributes: true, characterData: true };
 
+/** When a node was put on the page: after which action, and how long after it. */
+interface Birth {
+  action: number;
+  afterMs: number;
+}
+
 const changes = new Changes();
-const births = new WeakMap<Node, number>();
+const births = new WeakMap<Node, Birth>();
 const windowListeners: Array<[string, EventListener]> = [];
 const mutationListeners = new Set<(records: MutationRecord[]) => void>();
 let actions = 0;
+let actedAt = 0;
+let inputs = 0;
 let mutations = 0;
 
 const observer = new MutationObserver(absorb);
@@ -19,10 +27,11 @@ const observer = new MutationObserver(absorb);
 function absorb(records: MutationRecord[]): void {
   if (!records.length) return;
   mutations++;
+  const birth = { action: actions, afterMs: performance.now() - actedAt };
   for (const record of records) {
     if (record.type !== 'childList') continue;
     if (record.target === document) listenAgain();
-    if (actions) for (const node of record.addedNodes) births.set(node, actions);
+    for (const node of record.addedNodes) births.set(node, birth);
   }
   for (const listener of mutationListeners) listener(records);
   changes.notify();
@@ -74,7 +83,12 @@ export function revision(): number {
 
 export function startWatching(): void {
   listenForShadowRoots();
-  observer.observe(document, EVERYTHING);
+  const observe = (): void => observer.observe(document, EVERYTHING);
+  // Every node that the parser adds would be a mutation, which slows a large page down.
+  if (document.readyState === 'loading' && window === top)
+    document.addEventListener('readystatechange', observe, { once: true });
+  else observe();
+  for (const type of ['pointerdown', 'keydown', 'input'] as const) listen(type, () => inputs++);
   onShadowRoot((root) => observer.observe(root, EVERYTHING));
   for (const type of [NOW_IDLE, 'DOMContentLoaded', 'load']) listen(type as 'load', () => changes.notify());
 }
@@ -83,15 +97,33 @@ export function startWatching(): void {
 export function beginAction(): void {
   revision();
   actions++;
+  actedAt = performance.now();
   dispatchEvent(new Event(GAVE_INPUT));
 }
 
-/** How many actions ago the element was put on the page: 0 after the last one, Infinity if it came with the page. */
-export function ageOf(element: Element): number {
-  let born = 0;
-  for (let at: Element | null = element; at; at = parentOf(at)) born = Math.max(born, births.get(at) ?? 0);
-  return born ? actions - born : Infinity;
+/** Goes up with any input, ours or anyone else's. */
+export const inputsSoFar = (): number => inputs;
+
+function birthOf(element: Element): Birth {
+  let latest: Birth = { action: 0, afterMs: 0 };
+  for (let at: Element | null = element; at; at = parentOf(at)) {
+    const birth = births.get(at);
+    if (birth && (birth.action - latest.action || birth.afterMs - latest.afterMs) > 0) latest = birth;
+  }
+  return latest;
 }
+
+/** How many actions ago the element was put on the page: 0 after the last one, Infinity if before the first. */
+export function ageOf(element: Element): number {
+  const { action } = birthOf(element);
+  return action ? actions - action : Infinity;
+}
+
+/** Whether the element was there before the last action in this document. */
+export const isOld = (element: Element): boolean => birthOf(element).action < actions;
+
+/** How long the element took to appear after the action, or the start of loading, that brought it. */
+export const appearedAfterMs = (element: Element): number => Math.round(birthOf(element).afterMs);
 
 export const nextChange = (atMostMs = RECHECK_MS): Promise<void> => changes.next(Math.min(atMostMs, RECHECK_MS));
 

@@ -1,1 +1,113 @@
-export const targetsApi = {};
+import { elementIfThere, elementOf, idOf } from '../dom/handles.ts';
+import { isVisible } from '../dom/state.ts';
+import { contains, focusedElement, lineage } from '../dom/tree.ts';
+import { fieldOf, fieldsIn, valueOf } from '../fields/kinds.ts';
+import { keepIdentity } from '../pointer.ts';
+import { inputsSoFar, isOld, isParsed, isReacting, waitUntil } from '../watch.ts';
+import { describe, distinguish, existingNames, nearestCandidates } from './explain.ts';
+import type { RowsShape } from './fingerprint.ts';
+import { type Query, type Search, search } from './locate.ts';
+import { type Cell, cellsOf, rowsLike, showsLoading } from './rows.ts';
+
+export interface Sighting {
+  /** One is the target. More are equally good. */
+  matches: Array<{ id: number; score: number; isOld: boolean }>;
+  /** What the target is now, if it was found only by repair. */
+  repairedTo?: string;
+  /** Pointing at this element may bring the target out. */
+  hover?: number;
+  /** The page is still at work. */
+  busy: boolean;
+  origin: string;
+}
+
+export interface Explanation {
+  /** For equally good matches, the text around each. */
+  tied: string[];
+  isItemMissing: boolean;
+  isHidden: boolean;
+  existing: string[];
+  nearest: string[];
+}
+
+function sighting({ matches, repaired, items, hidden }: Search): Sighting {
+  for (const match of matches) keepIdentity(match.element, () => match.isStillIt());
+  const revealer = hidden ? lineage(hidden).find(isVisible) : items.length === 1 ? items[0] : undefined;
+  const isSmall = revealer && (!hidden || revealer.getBoundingClientRect().height < innerHeight / 2);
+  return {
+    matches: matches.map(({ element, fit }) => ({ id: idOf(element), score: fit.score, isOld: isOld(element) })),
+    repairedTo: repaired && matches[0] ? describe(matches[0].element) : undefined,
+    hover: !matches.length && isSmall ? idOf(revealer) : undefined,
+    busy: !matches.length && isReacting(),
+    origin: self.origin,
+  };
+}
+
+export const targetsApi = {
+  /** Looks for the target, for up to `waitMs` if it is not there yet. */
+  async locate(query: Query, waitMs: number): Promise<Sighting> {
+    let last: Search = { matches: [], items: [] };
+    await waitUntil(() => (window !== top || isParsed()) && (last = search(query)).matches.length === 1, waitMs);
+    return sighting(last);
+  },
+
+  explainMiss(query: Query): Explanation {
+    const { matches, items, hidden } = search({ ...query, repair: false });
+    const isItemMissing = query.item !== undefined && !items.length;
+    const isRecordMissing = isItemMissing || query.text !== undefined;
+    return {
+      tied: matches.map(({ element }) => distinguish(element)),
+      isItemMissing,
+      isHidden: hidden !== undefined,
+      existing: isRecordMissing && !matches.length ? existingNames(query, isItemMissing) : [],
+      nearest: isRecordMissing || matches.length ? [] : nearestCandidates(query, items[0]),
+    };
+  },
+
+  /** The field that a target stands for: itself, its label's control, or the only one inside it. */
+  fieldFor(id: number): number {
+    const element = elementOf(id);
+    const inside = fieldsIn(element);
+    return idOf(
+      (element as HTMLLabelElement).control ??
+        fieldOf(element) ??
+        (inside.length === 1 ? inside[0] : undefined) ??
+        element,
+    );
+  },
+
+  /** Gives the element the focus, unless the focus is in it already. */
+  takeFocus(id: number): void {
+    const element = elementOf(id);
+    const focused = focusedElement();
+    if (!focused || !contains(element, focused)) (element as HTMLElement).focus();
+  },
+
+  readRows(shape: RowsShape, skip: number, most: number): { rows: Cell[][]; count: number } {
+    const rows = rowsLike(shape);
+    return { rows: rows.slice(skip, skip + most).map(cellsOf), count: rows.length };
+  },
+
+  showsLoading,
+
+  /** What decides whether the next operation may carry on in this document, given the elements the last one used. */
+  leftovers(
+    fields: number[],
+    clicked: number[],
+  ): { inputs: number; filled: number[]; isMarked: boolean; bytes: number } {
+    const shown = (id: number): Element | undefined =>
+      [elementIfThere(id)].find((element) => element && isVisible(element));
+    const holdsValue = (field?: Element): boolean =>
+      field !== undefined && !['', 'false'].includes(String(valueOf(field)));
+    const loaded = [
+      ...performance.getEntriesByType('navigation'),
+      ...performance.getEntriesByType('resource'),
+    ] as PerformanceResourceTiming[];
+    return {
+      inputs: inputsSoFar(),
+      filled: fields.filter((id) => holdsValue(shown(id))),
+      isMarked: clicked.some((id) => shown(id)?.matches('a[href], [role=tab], [role=link]') === false),
+      bytes: loaded.reduce((sum, entry) => sum + entry.decodedBodySize, 0),
+    };
+  },
+};
