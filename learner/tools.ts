@@ -1,4 +1,72 @@
 import type { Workspace } from '../runtime/browser/workspace.ts';
 import type { Tool } from '../runtime/mcp/tool.ts';
+import type { Edit, Mode } from './generate.ts';
+import type { LearningSession, Stop } from './session.ts';
 
-export const learnTools = (_workspace: Workspace): Tool[] => [];
+const string = { type: 'string' };
+const strings = { type: 'array', items: string };
+const ADDS_ONLY = { destructiveHint: false };
+
+export function learnTools(workspace: Workspace): Tool[] {
+  let loaded: Promise<LearningSession> | undefined;
+  const session = (): Promise<LearningSession> =>
+    (loaded ??= import('./session.ts').then(({ LearningSession }) => new LearningSession(workspace)));
+
+  const start: Tool<{ app: string; url: string }> = {
+    name: 'learn_start',
+    description:
+      'Open url and record one task there, done by a person or with the geometra tools. It really happens in the app.',
+    inputSchema: { type: 'object', properties: { app: string, url: string }, required: ['app', 'url'] },
+    annotations: ADDS_ONLY,
+    run: ({ app, url }, { deadline }) =>
+      workspace.inTurn(deadline, async () => (await session()).start(app, url, deadline)),
+  };
+
+  const stop: Tool<Stop> = {
+    name: 'learn_stop',
+    description: 'End the recording and infer an operation from it.',
+    inputSchema: {
+      type: 'object',
+      properties: {
+        name: { ...string, description: 'verb_noun' },
+        description: { ...string, maxLength: 1000 },
+        values: {
+          type: 'object',
+          description: 'Parameter names and the values just used',
+          additionalProperties: { anyOf: [string, { type: 'number' }, { type: 'boolean' }, strings] },
+        },
+        returns: { ...strings, description: 'For a read: texts among the results' },
+      },
+      required: ['name'],
+    },
+    annotations: ADDS_ONLY,
+    async run(input, { deadline }) {
+      const lesson = await workspace.inTurn(deadline, async () => (await session()).stop(input, deadline));
+      return (await import('./infer/summary.ts')).summaryOf(lesson);
+    },
+  };
+
+  const edit = {
+    type: 'object',
+    properties: { name: string, rename: string, description: string, drop: { type: 'boolean' } },
+    required: ['name'],
+    additionalProperties: false,
+  };
+  const generate: Tool<{ app: string; mode?: Mode; operations?: Edit[] }> = {
+    name: 'learn_generate',
+    description: "Generate and install the app's MCP server from what has been learned.",
+    inputSchema: {
+      type: 'object',
+      properties: {
+        app: string,
+        mode: { enum: ['extend', 'scratch', 'repair', 'separate'] },
+        operations: { type: 'array', items: edit },
+      },
+      required: ['app'],
+    },
+    annotations: ADDS_ONLY,
+    run: async ({ app, mode, operations }) => (await import('./generate.ts')).generate(app, mode, operations),
+  };
+
+  return [start, stop, generate];
+}

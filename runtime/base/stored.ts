@@ -28,7 +28,7 @@ export async function privateFolder(path: string): Promise<string> {
 }
 
 /** Leaves the old file or the new one, whenever the process is killed. */
-export async function writeJson(path: string, data: unknown): Promise<void> {
+export async function writeJson(path: string, data: unknown, indent = 2): Promise<void> {
   await privateFolder(dirname(path));
-  await writeFileAtomic(path, `${JSON.stringify(data, null, 2)}\n`);
+  await writeFileAtomic(path, `${JSON.stringify(data, null, indent)}\n`);
 }

@@ -78,7 +78,7 @@ export class Browser {
     }
   }
 
-  private async attachSession(targetId: string): Promise<Session> {
+  async attachSession(targetId: string): Promise<Session> {
     const { sessionId } = await this.session.send('Target.attachToTarget', { targetId, flatten: true });
     return this.session.child(sessionId);
   }

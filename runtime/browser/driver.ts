@@ -27,6 +27,8 @@ export interface SettleOptions {
   withinMs: number;
   /** Also wait until the page has drawn a frame. */
   drawn?: boolean;
+  /** False waits for requests only, and not for the page's timers. */
+  timers?: boolean;
 }
 
 /** One call's hold on a tab. Everything it does keeps to the call's deadline, and it does nothing after that. */
@@ -152,7 +154,7 @@ export class Driver {
   }
 
   /** Waits until the app has finished reacting to our last action, and says whether it has. */
-  async settle({ withinMs, drawn = false }: SettleOptions): Promise<boolean> {
+  async settle({ withinMs, drawn = false, timers = true }: SettleOptions): Promise<boolean> {
     const end = performance.now() + withinMs;
     let started = 0;
     const stopCounting = this.tab.network.watch((exchange) => {
@@ -165,13 +167,14 @@ export class Driver {
           ? `an answer to ${request.method} ${request.url}`
           : 'the page to finish reacting';
         const startedBefore = started;
-        if (request) await this.nextChange(left);
-        else if (
-          (await this.ask('calm', Math.min(left, WAIT_SLICE_MS), drawn)) &&
-          started === startedBefore &&
-          !this.tab.navigating
-        )
-          return true;
+        if (request) {
+          await this.nextChange(left);
+          continue;
+        }
+        const isCalm = timers
+          ? await this.ask('calm', Math.min(left, WAIT_SLICE_MS), drawn)
+          : await this.ask('nextTask');
+        if (isCalm !== false && started === startedBefore && !this.tab.navigating) return true;
       }
       return false;
     } finally {

@@ -51,6 +51,7 @@ function bodyOf({ postDataEntries, postData }: Protocol.Network.Request): string
 export class Network {
   private readonly inFlight = new Map<string, Exchange>();
   private readonly listeners = new Set<(exchange: Exchange) => void>();
+  private readonly endListeners = new Set<() => void>();
   private readonly repeats = new Map<string, number>();
   private readonly polled = new Set<string>();
 
@@ -63,6 +64,12 @@ export class Network {
   watch(listener: (exchange: Exchange) => void): () => void {
     this.listeners.add(listener);
     return () => void this.listeners.delete(listener);
+  }
+
+  /** Calls `listener` whenever an exchange has ended, until the returned function is called. */
+  onEnd(listener: () => void): () => void {
+    this.endListeners.add(listener);
+    return () => void this.endListeners.delete(listener);
   }
 
   /** Unanswered requests, made since `time`, that the page may be waiting for. */
@@ -176,6 +183,7 @@ export class Network {
   private end(requestId: string, error?: string): void {
     Object.assign(this.inFlight.get(requestId) ?? {}, { endedAt: performance.now(), error });
     this.inFlight.delete(requestId);
+    for (const listener of this.endListeners) listener();
     this.changes.notify();
   }
 }

@@ -12,9 +12,10 @@ export interface Target {
   ref?: string;
 }
 
-/** A request that shows the app was told. In `request`, `*` is any path segment and `{name}` is that argument. */
+/** A request that shows the app was told. In `request`, `*` is any path segment and `{name}` is taken from `values`. */
 export interface Write {
   request: string;
+  values?: Record<string, Value | undefined>;
   /** Values that must be in the request. */
   carries?: Array<string | number | string[] | undefined>;
 }
@@ -29,7 +30,7 @@ export interface Proof extends Partial<Write> {
   shows?: string;
   /** A record that is no longer on the page once it is stored. */
   removes?: Target;
-  /** Names further evidence in manifest.json. */
+  /** The operation whose further evidence in manifest.json applies. */
   ref?: string;
 }
 
@@ -63,6 +64,8 @@ export interface ChooseOptions {
 }
 
 export interface ReadOptions {
+  /** The operation whose rows are meant. */
+  ref?: string;
   limit?: number;
   /** Rows to skip, to continue a result that was cut. */
   offset?: number;

@@ -3,6 +3,7 @@ import type { Parameter } from './api.d.ts';
 
 export type { Parameter };
 
+export const MANIFEST_FILE = 'manifest.json';
 export const MANIFEST_FORMAT = 1;
 
 /** Fixed text, or fixed pieces and parameters joined. */
@@ -10,7 +11,7 @@ export type Text = string | Array<string | { param: string }>;
 
 export interface StepTarget {
   role?: string;
-  name?: string;
+  name?: Text;
   text?: Text;
   item?: Text[];
   ref: string;
@@ -59,6 +60,8 @@ export interface Evidence {
   answer?: Record<string, string>;
   /** The shape of the path shown after a good write. */
   lands?: string;
+  /** A good write is followed by a new page. */
+  reloads?: boolean;
   /** The page confirms a good write with a notice. */
   announces?: boolean;
   /** Hashes of warnings that the page shows even when all is well. */

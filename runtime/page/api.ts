@@ -1,12 +1,13 @@
 // Everything that Node can call in a page. Arguments and results are JSON; elements travel as ids.
 import { idOf } from './dom/handles.ts';
-import { asksToSignIn, invalidFields, pageMessages } from './dom/messages.ts';
+import { asksForPassword, asksToSignIn, invalidFields, pageMessages } from './dom/messages.ts';
 import { fieldsApi } from './fields/api.ts';
 import { modelApi } from './model/api.ts';
+import { overviewApi } from './overview.ts';
 import { pointerApi } from './pointer.ts';
 import { recordApi } from './record/api.ts';
 import { targetsApi } from './targets/api.ts';
-import { beginAction, calm, isParsed, nextChange, nextFrame, waitUntil } from './watch.ts';
+import { beginAction, calm, isParsed, nextChange, nextFrame, nextTask, waitUntil } from './watch.ts';
 
 export const pageApi = {
   idOf,
@@ -14,8 +15,11 @@ export const pageApi = {
   calm,
   nextChange,
   nextFrame,
+  nextTask,
   parsed: (ms: number): Promise<boolean | undefined> => waitUntil(isParsed, ms),
+  asksForPassword,
   asksToSignIn,
+  ...overviewApi,
   invalidFields,
   pageMessages,
   ...pointerApi,

@@ -1,10 +1,12 @@
 // The entry point of our isolated world, in every frame.
 import { pageApi } from './api.ts';
 import { startGuardingPresses } from './pointer.ts';
+import { startRecording } from './record/api.ts';
 import { startWatching } from './watch.ts';
 
 if (!Object.hasOwn(globalThis, 'webmcp')) {
   Object.assign(globalThis, { webmcp: pageApi });
   startWatching();
   startGuardingPresses();
+  startRecording();
 }

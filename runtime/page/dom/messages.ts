@@ -1,4 +1,5 @@
 // What an app says about how things went: errors, notices, and a request to sign in.
+import { readsAsProblem } from '../../base/problems.ts';
 import { clip } from '../../base/text.ts';
 import { nameOf } from './names.ts';
 import { isVisible } from './state.ts';
@@ -12,14 +13,14 @@ const anyClass = (parts: string): string =>
     .split(' ')
     .map((part) => `[class*=${part} i]`)
     .join();
-const BAD = anyClass('error danger invalid-feedback negative failure');
+const BAD = anyClass('error invalid-feedback failure');
+/** Bad news in a notice, but only a colour elsewhere. */
+const RED = anyClass('danger negative');
 const GOOD = anyClass('success positive');
-const NOTICES = `[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], ${anyClass('flash toast snackbar notification notice alert')}`;
+const NOTICES = `[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], ${anyClass('flash toast snackbar notification notice alert validation')}, .message:is(${RED})`;
 /** Styled like a message, but something to press or a record's own state. */
 const NOT_MESSAGES =
   'a, button, input, select, textarea, option, label, svg, html, body, tr, td, code *, pre *, a *, button *, [class*=badge]';
-const BAD_WORDS =
-  /\b(error|fail(ed|ure)?|invalid|unable|cannot|can't|could ?n[o']t|denied|forbidden|not (be )?(allowed|saved|valid|permitted)|required|already|must|wrong|rejected|too (long|short|many))\b/i;
 
 export interface Message {
   text: string;
@@ -29,7 +30,7 @@ export interface Message {
   good: boolean;
 }
 
-export function pageMessages(): Message[] {
+export function pageMessages(ownTexts: string[] = []): Message[] {
   const shown = queryAll(`${BAD}, ${GOOD}, ${NOTICES}`).filter((element) => {
     if (element.matches(NOT_MESSAGES) || element.querySelector('input:not([type=hidden]), select, textarea, table'))
       return false;
@@ -41,7 +42,7 @@ export function pageMessages(): Message[] {
     const text = clip(textOf(element), LONGEST_MESSAGE);
     const around = latest.filter((other) => contains(other, element));
     const good = around.some((box) => box.matches(GOOD));
-    const bad = around.some((box) => box.matches(BAD)) || (!good && BAD_WORDS.test(text));
+    const bad = around.some((box) => box.matches(`${BAD}, ${RED}`)) || (!good && readsAsProblem(text, ownTexts));
     return { text, bad, good: good && !bad };
   });
   const distinct = new Map(messages.filter(({ text }) => text).map((message) => [message.text, message]));
@@ -57,9 +58,13 @@ export const invalidFields = (): string[] =>
 
 const SIGN_IN = /\b(log|sign)[ _-]?(in|on)\b|\b(sso|saml|oauth2?|authorize|anmelden|connexion)\b/i;
 
+const passwordFields = (): Element[] => queryAll('input[type=password]').filter(isVisible);
+
+export const asksForPassword = (): boolean => passwordFields().length > 0;
+
 export function asksToSignIn(): boolean {
-  const passwords = queryAll('input[type=password]').filter(isVisible);
-  const isNamedSo = SIGN_IN.test(`${location.pathname} ${location.hash} ${document.title}`);
+  const passwords = passwordFields();
+  const isNamedSo = SIGN_IN.test(`${location.pathname} ${location.hash} ${passwords.length ? document.title : ''}`);
   if (!passwords.length) return isNamedSo && queryAll('input, button').some(isVisible);
   const form = passwords[0]?.closest('form');
   const others = queryAll(

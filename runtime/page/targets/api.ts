@@ -1,17 +1,19 @@
 import { elementIfThere, elementOf, idOf } from '../dom/handles.ts';
 import { isVisible } from '../dom/state.ts';
 import { contains, focusedElement, lineage } from '../dom/tree.ts';
-import { fieldOf, fieldsIn, valueOf } from '../fields/kinds.ts';
+import { fieldOf, fieldsIn, kindOf, valueOf } from '../fields/kinds.ts';
 import { keepIdentity } from '../pointer.ts';
-import { inputsSoFar, isOld, isParsed, isReacting, waitUntil } from '../watch.ts';
+import { beginAction, inputsSoFar, isOld, isParsed, isReacting, waitUntil } from '../watch.ts';
 import { describe, distinguish, existingNames, nearestCandidates } from './explain.ts';
 import type { RowsShape } from './fingerprint.ts';
 import { type Query, type Search, search } from './locate.ts';
 import { type Cell, cellsOf, rowsLike, showsLoading } from './rows.ts';
 
+const MOST_MATCHES = 10;
+
 export interface Sighting {
   /** One is the target. More are equally good. */
-  matches: Array<{ id: number; score: number; isOld: boolean }>;
+  matches: Array<{ id: number; fieldId: number; isEditor: boolean; score: number; isOld: boolean }>;
   /** What the target is now, if it was found only by repair. */
   repairedTo?: string;
   /** Pointing at this element may bring the target out. */
@@ -30,12 +32,23 @@ export interface Explanation {
   nearest: string[];
 }
 
+/** The field that a target stands for: itself, its label's control, or the only one inside it. */
+function fieldFor(element: Element): Element {
+  const direct = (element as HTMLLabelElement).control ?? fieldOf(element);
+  const [only, another] = direct ? [direct] : fieldsIn(element);
+  return only && !another ? only : element;
+}
+
 function sighting({ matches, repaired, items, hidden }: Search): Sighting {
   for (const match of matches) keepIdentity(match.element, () => match.isStillIt());
   const revealer = hidden ? lineage(hidden).find(isVisible) : items.length === 1 ? items[0] : undefined;
   const isSmall = revealer && (!hidden || revealer.getBoundingClientRect().height < innerHeight / 2);
   return {
-    matches: matches.map(({ element, fit }) => ({ id: idOf(element), score: fit.score, isOld: isOld(element) })),
+    matches: matches.slice(0, MOST_MATCHES).map(({ element, fit }) => {
+      const field = fieldFor(element);
+      const isEditor = fieldOf(field) !== undefined && kindOf(field) === 'editor';
+      return { id: idOf(element), fieldId: idOf(field), isEditor, score: fit.score, isOld: isOld(element) };
+    }),
     repairedTo: repaired && matches[0] ? describe(matches[0].element) : undefined,
     hover: !matches.length && isSmall ? idOf(revealer) : undefined,
     busy: !matches.length && isReacting(),
@@ -64,29 +77,21 @@ export const targetsApi = {
     };
   },
 
-  /** The field that a target stands for: itself, its label's control, or the only one inside it. */
-  fieldFor(id: number): number {
-    const element = elementOf(id);
-    const inside = fieldsIn(element);
-    return idOf(
-      (element as HTMLLabelElement).control ??
-        fieldOf(element) ??
-        (inside.length === 1 ? inside[0] : undefined) ??
-        element,
-    );
-  },
-
   /** Gives the element the focus, unless the focus is in it already. */
   takeFocus(id: number): void {
     const element = elementOf(id);
     const focused = focusedElement();
     if (!focused || !contains(element, focused)) (element as HTMLElement).focus();
+    beginAction();
   },
 
-  readRows(shape: RowsShape, skip: number, most: number): { rows: Cell[][]; count: number } {
-    const rows = rowsLike(shape);
-    return { rows: rows.slice(skip, skip + most).map(cellsOf), count: rows.length };
-  },
+  readRows: (shape: RowsShape, most: number): Cell[][] => rowsLike(shape).slice(0, most).map(cellsOf),
+
+  /** Whether the last action brought rows, as opposed to leaving those that were there. */
+  rowsAreNew: (shape: RowsShape): boolean => rowsLike(shape).some((row) => !isOld(row)),
+
+  /** Nobody has given this document any input. */
+  isUntouched: (): boolean => inputsSoFar() === 0,
 
   showsLoading,
 

@@ -120,7 +120,7 @@ class Finder {
   }
 
   /** The items that show all of `values`, each in its place. */
-  private records([value = '', ...more]: string[]): Array<{ item: Element; isStillIt(): boolean }> {
+  private records([value = '', ...more]: string[]): Array<{ item: Element; isStillIt: () => boolean }> {
     const shape = this.print.item;
     const slots = shape?.slots ?? [];
     const found = new Map<Element, Element>();

@@ -90,7 +90,7 @@ export function cellsOf(row: Element): Cell[] {
   }
   const links = [...(row.matches('a[href]') ? [row] : []), ...queryAll('a[href]', row)] as HTMLAnchorElement[];
   const link = links.find(
-    (anchor) => /^http/.test(anchor.href) && !/^#?$/.test(anchor.getAttribute('href') ?? '') && textOf(anchor),
+    (anchor) => anchor.href.startsWith('http') && !/^#?$/.test(anchor.getAttribute('href') ?? '') && textOf(anchor),
   );
   return [...cells.values(), ...(link ? [{ slot: 'url', name: 'url', text: link.href }] : [])];
 }

@@ -1,0 +1,108 @@
+// Addresses with the demonstration's ids and values taken out.
+import { refusal } from '../../runtime/base/failure.ts';
+import { isMasked } from '../../runtime/base/secrets.ts';
+import { essence, looksGenerated } from '../../runtime/base/text.ts';
+import { decoded } from '../../runtime/operations/address.ts';
+import type { Parameters } from './parameters.ts';
+
+/** Numbers under these keys set up a view, and name no document. */
+const VIEW_KEY =
+  /^(p|page|per_?page|page_?size|limit|offset|size|start|rows|v|version|tab|step|o|sort|order|zoom|\w*year)$/i;
+/** In an app with one address, these keys say what a request does. */
+const DISPATCH_KEY =
+  /^(action|controller|do|op|cmd|command|method|_method|module|task|mode|route|r|act|a|c|fn|operation(name)?|_?action_?\w*)$/i;
+
+const singular = (word: string): string => word.replace(/ies$/, 'y').replace(/(?<!s)s$/, '');
+
+/** Each part of an address, with the word that says what it is. `rewrite` returns its replacement, or nothing to drop a query pair. */
+function rewritten(url: URL, rewrite: (value: string, key: string, isQuery: boolean) => string | undefined): string {
+  const braces = (text: string): string => text.replace(/[{}]/g, encodeURIComponent);
+  const path = (text: string): string =>
+    text
+      .split('/')
+      .map((part, index, parts) => (part && rewrite(braces(part), parts[index - 1] ?? '', false)) ?? part)
+      .join('/');
+  const query = (text: string): string => {
+    const pairs = text
+      .split('&')
+      .filter(Boolean)
+      .flatMap((pair) => {
+        const [key = '', ...rest] = braces(pair).split('=');
+        const value = rest.length ? rewrite(rest.join('='), key, true) : '';
+        return value === undefined ? [] : rest.length ? `${key}=${value}` : key;
+      });
+    return pairs.length ? `?${pairs.join('&')}` : '';
+  };
+  const [route = '', routeQuery = ''] = url.hash.slice(1).split('?');
+  return path(url.pathname) + query(url.search.slice(1)) + (url.hash ? `#${path(route)}${query(routeQuery)}` : '');
+}
+
+const readable = (value: string, isQuery: boolean): string => decoded(isQuery ? value.replaceAll('+', ' ') : value);
+
+const isId = (value: string, key: string, isQuery: boolean): boolean =>
+  looksGenerated(value) && !(isQuery && (VIEW_KEY.test(key) || (/^[01]$/.test(value) && !/id$/i.test(key))));
+
+/** The path that an operation opens. In its first, an id is the open document's. In a later one, it is refused. */
+export function pathTemplate(address: string, origin: string, parameters: Parameters, isStart: boolean): string {
+  const url = new URL(address);
+  const template = rewritten(url, (raw, key, isQuery) => {
+    const value = readable(raw, isQuery);
+    if (isMasked(value)) return undefined;
+    const known = parameters.having((example, { type }) => example === value && type !== 'array', key)?.draft;
+    if (!known && !isId(value, key, isQuery)) return raw;
+    if (!known && !isStart)
+      throw refusal(
+        `The demonstration went straight to ${url.pathname}, whose id cannot be replayed. Get there by clicking, or name the id in "values".`,
+      );
+    const noun = isQuery ? key.replace(/_?id$/i, '') : singular(key);
+    const draft =
+      known ??
+      parameters.add(`${noun.length > 2 && !looksGenerated(noun) ? noun : 'document'} id`, {
+        example: value,
+        kind: 'document',
+        required: false,
+      });
+    return `{${parameters.use(draft, 'address', draft.kind === 'document' ? 'The id in the address. Default: that of the open tab' : 'As it stands in the address').param}}`;
+  });
+  return url.origin === origin ? template : url.origin + template;
+}
+
+/** The address with known parameters put in, unless it holds an id or a token that could not be replayed. */
+export function replayablePath(address: string, origin: string, parameters: Parameters): string | undefined {
+  const url = new URL(address);
+  let isReplayable = url.origin === origin;
+  const template = rewritten(url, (raw, key, isQuery) => {
+    const value = readable(raw, isQuery);
+    const known = parameters.having(
+      (example, { uses, type }) =>
+        example === value && type !== 'array' && (uses.has('address') || (isQuery && uses.has('typed'))),
+      key,
+    );
+    if (!known && (isMasked(value) || isId(value, key, isQuery))) isReplayable = false;
+    return known ? `{${known.draft.name}}` : raw;
+  });
+  return isReplayable ? template : undefined;
+}
+
+/** A path in which every segment that may differ for another record is `*`. `variable` are the texts and ids of the records. */
+export function pathShape(
+  address: string,
+  variable: string[],
+  keep: (segment: string) => string | undefined = () => undefined,
+): string {
+  const url = new URL(address);
+  const needles = variable.map(essence).filter(Boolean);
+  const shape = url.pathname.split('/').map((segment) => {
+    const text = decoded(segment);
+    const own = essence(text);
+    const isVariable =
+      looksGenerated(text.replace(/\.\w{2,5}$/, '')) ||
+      /^\d+[-_.]|[-_:]\d+$/.test(text) ||
+      needles.some((needle) => own === needle || (needle.length > 3 && own.includes(needle)));
+    return keep(text) ?? (isVariable && !/^v\d$/.test(text) ? '*' : segment.replace(/[{}]/g, encodeURIComponent));
+  });
+  const dispatch = [...url.searchParams].filter(
+    ([key, value]) => DISPATCH_KEY.test(key) && /^[a-z][a-z_./-]*$/i.test(value) && !needles.includes(essence(value)),
+  );
+  return shape.join('/') + (dispatch.length ? `?${new URLSearchParams(dispatch).toString()}` : '');
+}

@@ -1,0 +1,110 @@
+// An operation's parameters, with the values that they had in the demonstration.
+import { refusal } from '../../runtime/base/failure.ts';
+import { clip, essence, quote, snakeCase, tidy, words } from '../../runtime/base/text.ts';
+import type { Parameter } from '../../runtime/operations/manifest.ts';
+import type { Hints, HintValue } from '../record/trace.ts';
+
+const LONGEST_NAME_WORDS = 4;
+const TAKEN_NAMES = ['limit', 'offset', 'constructor', '__proto__'];
+/** Two fields that hold the same short value, such as 1, hold it by chance. */
+const SHORTEST_SHARED_VALUE = 4;
+
+export interface Draft extends Parameter {
+  example?: HintValue;
+  /** Named by the caller. */
+  isHinted?: boolean;
+  /** How the demonstration used it. Unused is a hint that has not been met yet. */
+  uses: Set<'typed' | 'chosen' | 'picked' | 'address'>;
+  /** The number that stands for a secret's value. */
+  secret?: number;
+}
+
+/** Text from a page as it may appear in a tool's description: short, on one line, and without markup. */
+export const plainLabel = (label: string): string =>
+  clip(tidy(label.replace(/[\p{C}<>{}`\\]/gu, ' ')).replace(/[\s:*]+$/, ''), 60);
+
+export const examplesOf = ({ example }: Draft): string[] =>
+  example === undefined || typeof example === 'boolean' ? [] : [example].flat().map(String);
+
+/** Whether an app may show `shown` for the value `given`: in another case or format, such as 12.50 for 12.5. */
+export function isSameValue(shown: string, given: string): boolean {
+  if (tidy(shown) === tidy(given)) return true;
+  if (shown.trim() && given.trim() && Number.isFinite(Number(shown)) && Number.isFinite(Number(given)))
+    return Number(shown) === Number(given);
+  return essence(given) !== '' && essence(shown) === essence(given);
+}
+
+export class Parameters {
+  readonly all: Draft[] = [];
+  /** The caller has said which values are parameters. */
+  readonly areGiven: boolean;
+
+  constructor({ values, secrets = {} }: Hints) {
+    this.areGiven = values !== undefined;
+    const hinted = (given: string, rest: Partial<Draft>): void => {
+      const name = /^[A-Za-z]\w{0,59}$/.test(given) ? given : snakeCase(given);
+      if (!/^[A-Za-z]\w{0,59}$/.test(name) || this.all.some((draft) => draft.name === name))
+        throw refusal(`${quote(given)} cannot name a parameter. Use letters, digits and underscores.`);
+      this.all.push({
+        name,
+        type: 'string',
+        description: '',
+        required: true,
+        isHinted: true,
+        uses: new Set(),
+        ...rest,
+      });
+    };
+    for (const [name, example] of Object.entries(values ?? {}))
+      hinted(name, { example, type: Array.isArray(example) ? 'array' : (typeof example as 'string') });
+    for (const [name, secret] of Object.entries(secrets)) hinted(name, { secret, kind: 'secret' });
+  }
+
+  /** The parameter whose example passes `test`. One not yet used comes first, then one named like `label`. */
+  having(test: (example: string, draft: Draft) => boolean, label = ''): { draft: Draft; example: string } | undefined {
+    const labelWords = words(label);
+    const merit = ({ uses, name }: Draft): number =>
+      Number(!uses.size) + 2 * Number(words(name).some((word) => labelWords.includes(word)));
+    const found = this.all.flatMap((draft) =>
+      examplesOf(draft)
+        .filter((example) => example !== '' && test(example, draft))
+        .map((example) => ({ draft, example })),
+    );
+    return found.sort((a, b) => merit(b.draft) - merit(a.draft))[0];
+  }
+
+  /** The parameter that a field's value is, if it is one that is already known. */
+  entered(value: string, label: string): Draft | undefined {
+    const mayShare = (draft: Draft): boolean =>
+      draft.isHinted === true || !draft.uses.size || value.length >= SHORTEST_SHARED_VALUE;
+    const exact = this.having((example, draft) => mayShare(draft) && tidy(example) === tidy(value), label);
+    return (exact ?? this.having((example, draft) => draft.isHinted === true && isSameValue(value, example), label))
+      ?.draft;
+  }
+
+  add(label: string, rest: Partial<Draft>, fallback = 'value'): Draft {
+    const base = (snakeCase(label).split('_').slice(0, LONGEST_NAME_WORDS).join('_').slice(0, 40) || fallback).replace(
+      /^\d/,
+      `${fallback}_$&`,
+    );
+    const isFree = (name: string): boolean =>
+      !TAKEN_NAMES.includes(name) && !this.all.some((draft) => draft.name === name);
+    const namesRecord = this.all.some(({ name, uses }) => name === base && uses.has('picked'));
+    let name = namesRecord && isFree(`new_${base}`) ? `new_${base}` : base;
+    for (let copy = 2; !isFree(name); copy++) name = `${base}_${copy}`;
+    const draft: Draft = { name, type: 'string', description: '', required: !this.areGiven, uses: new Set(), ...rest };
+    this.all.push(draft);
+    return draft;
+  }
+
+  /** Notes a use, and returns the parameter as a step refers to it. */
+  use(draft: Draft, how: 'typed' | 'chosen' | 'picked' | 'address', description: string): { param: string } {
+    draft.uses.add(how);
+    draft.description ||= description;
+    return { param: draft.name };
+  }
+
+  named(name: string): Draft | undefined {
+    return this.all.find((draft) => draft.name === name);
+  }
+}

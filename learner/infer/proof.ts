@@ -1,0 +1,154 @@
+// Works out what will show that a write was stored.
+import { essence, tidy } from '../../runtime/base/text.ts';
+import type { Ending, Evidence, StepProof, StepWrite } from '../../runtime/operations/manifest.ts';
+import { messageHash } from '../../runtime/operations/proof.ts';
+import { fitsRequest, wordHashes } from '../../runtime/operations/requests.ts';
+import type { Trace, TraceRequest } from '../record/trace.ts';
+import { pathShape } from './addresses.ts';
+import { type Draft, examplesOf, type Parameters } from './parameters.ts';
+import type { Planned } from './planner.ts';
+import { type Saves, shapeOf, wentWell } from './saves.ts';
+
+const MOST_MARKERS = 6;
+/** A shorter value is in many a request by chance. */
+const SHORTEST_CARRIED = 3;
+
+export interface Demonstrated {
+  trace: Trace;
+  saves: Saves;
+  parameters: Parameters;
+  planned: Planned[];
+  /** Texts and ids that belong to the demonstration's records. */
+  variable: string[];
+}
+
+const isCarried = (draft: Draft, { carries }: TraceRequest): boolean => {
+  const examples = examplesOf(draft);
+  return (
+    examples.length > 0 &&
+    examples.every((example) => essence(example).length >= SHORTEST_CARRIED && carries.includes(example))
+  );
+};
+
+/** What was picked may reach the server as an id, or as its text only by chance. What was typed is the data. */
+const isData = ({ uses, kind }: Draft): boolean => uses.has('typed') && !uses.has('picked') && kind === undefined;
+
+function writeOf(request: TraceRequest, wanted: Draft[], { saves, parameters, variable }: Demonstrated): StepWrite {
+  const loose = shapeOf(request, variable);
+  // Where drafts go to the same place, the exact name in the path is what tells the record from its draft.
+  const hasLookalike = saves.writes.some((other) => other.url !== request.url && fitsRequest(loose, other));
+  const named = (segment: string): string | undefined => {
+    const found = hasLookalike
+      ? parameters.having((example, { type }) => example === segment && type !== 'array')
+      : undefined;
+    return found && `{${found.draft.name}}`;
+  };
+  return {
+    request: `${request.method} ${pathShape(request.url, variable, named)}`,
+    carries: wanted.filter((draft) => isCarried(draft, request)).map(({ name }) => name),
+  };
+}
+
+/** The switches that the save has and that earlier requests to the same address had otherwise. */
+function distinguishingFields(
+  save: TraceRequest,
+  since: number,
+  { saves, variable }: Demonstrated,
+): Record<string, string> | undefined {
+  const earlier = saves.writes.filter(
+    (other) =>
+      other.at < since && other.method === save.method && new URL(other.url).pathname === new URL(save.url).pathname,
+  );
+  const isOwn = (value: string): boolean => variable.some((text) => essence(text) === essence(value));
+  const fields = Object.entries(save.switches).filter(
+    ([key, value]) => !isOwn(value) && earlier.every(({ switches }) => key in switches && switches[key] !== value),
+  );
+  return earlier.length && fields.length ? Object.fromEntries(fields.slice(0, 2)) : undefined;
+}
+
+function evidenceOf(save: TraceRequest, carriesValues: boolean, since: number, demonstrated: Demonstrated): Evidence {
+  const { trace, saves, planned, variable } = demonstrated;
+  const last = planned.at(-1)?.source;
+  const ownWords = new Set(variable.flatMap(wordHashes));
+  const markers = saves
+    .markersOf(save)
+    ?.filter((word) => !ownWords.has(word))
+    .slice(0, MOST_MARKERS);
+  const next = trace.steps.find(({ at, action }) => at > save.at && action !== 'hover');
+  const after = next ?? trace.ending;
+  const said = trace.messages.filter(({ at }) => at >= save.at && at <= after.at);
+  const harmless = [...new Set(said.filter(({ bad }) => bad).map(({ text }) => messageHash(text)))];
+  const hasMoved =
+    after.url.startsWith('http') && pathShape(after.url, variable) !== pathShape(last?.url ?? after.url, variable);
+  const reloads = after.document !== last?.document && (next?.tab ?? last?.tab) === last?.tab;
+  return {
+    fields: distinguishingFields(save, since, demonstrated),
+    markers: markers?.length && !carriesValues ? markers : undefined,
+    answer: Object.keys(save.verdicts).length || (save.method === 'WS' && !save.isOpen) ? save.verdicts : undefined,
+    lands: hasMoved || reloads ? pathShape(after.url, variable) : undefined,
+    reloads: reloads || undefined,
+    announces: said.some(({ good }) => good) || undefined,
+    harmless: harmless.length ? harmless : undefined,
+    delayMs: Math.max(0, save.at - (last?.endAt ?? since)),
+  };
+}
+
+export function commitEnding(save: TraceRequest, destructive: boolean, demonstrated: Demonstrated): Ending {
+  const { trace, saves, parameters, planned } = demonstrated;
+  const since = planned.at(-1)?.source?.at ?? save.at;
+  let wanted = parameters.all.filter(isData);
+  const main = writeOf(save, wanted, demonstrated);
+  const also: StepWrite[] = [];
+  wanted = wanted.filter(({ name }) => !main.carries.includes(name));
+  for (const other of saves.writes.toReversed()) {
+    const isStored =
+      other.method !== 'STORE' &&
+      wentWell(other) &&
+      !/search|suggest|complete|preview|valid|check/i.test(new URL(other.url).pathname);
+    const write = isStored && other !== save ? writeOf(other, wanted, demonstrated) : undefined;
+    if (write?.carries.length) also.unshift(write);
+    wanted = wanted.filter(({ name }) => !write?.carries.includes(name));
+  }
+  const shown = new Set(trace.ending.texts);
+  const isGone = ({ bound }: Planned): boolean =>
+    [...(bound?.drafts.keys() ?? [])].some(({ piece }) => !shown.has(piece.text));
+  const removed = destructive
+    ? planned.findLast(
+        (each) =>
+          isGone(each) &&
+          !each.step.each &&
+          each.source?.target?.floats === false &&
+          each.source.url === trace.ending.url,
+      )?.step
+    : undefined;
+  const isWeak = /^(GET|WS|STORE)$/.test(save.method);
+  const proof: StepProof = {
+    ...main,
+    also: also.length ? also : undefined,
+    redirects: (save.redirectedTo !== undefined && save.navigates) || undefined,
+    shows: isWeak
+      ? parameters.all.find(
+          (draft) =>
+            isData(draft) && draft.required && draft.type === 'string' && shown.has(tidy(String(draft.example))),
+        )?.name
+      : undefined,
+    removes: removed && 'target' in removed ? removed.target : undefined,
+  };
+  return { kind: 'commit', proof, evidence: evidenceOf(save, main.carries.length > 0, since, demonstrated) };
+}
+
+/** The requests that are no effect of an operation's, and that it does not wait for. */
+export function backgroundOf({ trace, saves, variable }: Demonstrated, isRead: boolean): string[] {
+  const origin = new URL(trace.startUrl).hostname;
+  const isBackground = (request: TraceRequest): boolean => {
+    if (request.navigates || request.method === 'STORE') return false;
+    if (request.polls || (request.isOpen && request.isRead)) return true;
+    return (
+      !request.isRead &&
+      (isRead ||
+        !saves.writes.includes(request) ||
+        (new URL(request.url).hostname !== origin && !request.carries.length))
+    );
+  };
+  return [...new Set(trace.requests.filter(isBackground).map((request) => shapeOf(request, variable)))].slice(0, 40);
+}

@@ -1,0 +1,139 @@
+// Chooses the list that a read was about, and names its columns.
+import { refusal } from '../../runtime/base/failure.ts';
+import { quoteAll } from '../../runtime/base/text.ts';
+import type { Ending } from '../../runtime/operations/manifest.ts';
+import { isNumeral } from '../../runtime/operations/reading.ts';
+import type { List } from '../../runtime/page/record/events.ts';
+import type { Column } from '../../runtime/page/targets/fingerprint.ts';
+import type { Cell } from '../../runtime/page/targets/rows.ts';
+import { privacyOf } from './fingerprints.ts';
+import { examplesOf } from './parameters.ts';
+import type { Demonstrated } from './proof.ts';
+import { shapeOf, wentWell } from './saves.ts';
+import { isCommandText } from './vocabulary.ts';
+
+const textOf = (row: Cell[]): string =>
+  row
+    .flatMap(({ slot, text }) => (slot === 'url' ? [] : text))
+    .join(' ')
+    .toLowerCase();
+
+const shows = (text: string, query: string): boolean =>
+  query
+    .toLowerCase()
+    .split(/\s+/)
+    .some((word) => word && text.includes(word));
+
+/** How much the rows share one set of parts. */
+function evenness({ rows }: List): number {
+  const slots = rows.map((row) => new Set(row.map(({ slot }) => slot)));
+  const all = new Set(slots.flatMap((each) => [...each]));
+  return slots.reduce((sum, each) => sum + each.size / all.size, 0) / slots.length;
+}
+
+function merit(list: List, queries: string[], returns: string[], isSameDocument: boolean): number {
+  const texts = list.rows.map(textOf);
+  const rowsOfReturns = new Set(
+    returns
+      .map((wanted) => texts.findIndex((text) => text.includes(wanted.toLowerCase())))
+      .filter((index) => index >= 0),
+  );
+  const matching = texts.filter((text) => queries.some((query) => shows(text, query))).length;
+  const commands = list.rows.filter((row) =>
+    row.every(({ slot, text }) => slot === 'url' || !text || isCommandText(text)),
+  ).length;
+  const columns = Math.max(...list.rows.map((row) => row.filter(({ text }) => text).length));
+  return (
+    (returns.length ? (8 * rowsOfReturns.size) / returns.length : 0) +
+    (5 * matching) / texts.length +
+    (isSameDocument ? 2 * list.newShare : 0) +
+    2.5 * evenness(list) +
+    Number(list.isMarked) +
+    Math.min(Math.log(list.count), 2) * 0.6 +
+    Math.min(columns, 4) * 0.4 +
+    Math.min(list.area, 0.3) * 4 -
+    Number(list.isChrome) * 3 -
+    Number(list.isLayout) * 4 -
+    (4 * commands) / texts.length -
+    Number(columns > 25) * 4
+  );
+}
+
+function columnsOf({ rows }: List): { columns: Column[]; ignored: string[] } {
+  const cells = rows.flat();
+  const columns: Column[] = [];
+  const ignored: string[] = [];
+  for (const slot of new Set(cells.map((cell) => cell.slot))) {
+    const own = cells.filter((cell) => cell.slot === slot);
+    const texts = own.map(({ text }) => text).filter(Boolean);
+    const isButton =
+      new Set(texts).size === 1 && texts.length === rows.length && rows.length > 1 && isCommandText(texts[0] ?? '');
+    if (isButton) ignored.push(slot);
+    if (isButton || (!texts.length && /^column \d+$/.test(slot))) continue;
+    const base = (own[0]?.name ?? 'text').slice(0, 40).replace(/^\d/, 'column_$&');
+    let name = base;
+    for (let copy = 2; columns.some((column) => column.name === name); copy++) name = `${base}_${copy}`;
+    // An id or a price keeps its spelling: 007 and 4.50 are not 7 and 4.5.
+    const isNumber = texts.length > 0 && texts.every((text) => isNumeral(text) && String(Number(text)) === text);
+    columns.push({ name, type: isNumber ? 'number' : 'string', slot });
+  }
+  return { columns, ignored };
+}
+
+export function rowsEnding({ trace, parameters, planned, variable }: Demonstrated): Ending {
+  const { lists, document } = trace.ending;
+  const returns = trace.hints.returns ?? [];
+  const queries = parameters.all.filter(({ uses }) => uses.has('typed')).flatMap(examplesOf);
+  const last = planned.findLast(({ source }) => source)?.source;
+  const isSameDocument = last?.document === document;
+  const ranked = lists
+    .filter(({ rows }) => rows.some((row) => row.length))
+    .map((list) => ({ list, merit: merit(list, queries, returns, isSameDocument) }));
+  const { list } = ranked.sort((a, b) => b.merit - a.merit)[0] ?? {};
+  const missing = returns.filter((text) => !trace.ending.texts.join(' ').toLowerCase().includes(text.toLowerCase()));
+  if (missing.length) throw refusal(`The page did not show ${quoteAll(missing)} when the recording stopped.`);
+  if (!list)
+    throw refusal(
+      'The demonstration stored nothing and ends on a page with no rows. For a read, show a case that has results.',
+    );
+  const isPrivate = privacyOf([
+    ...parameters.all.flatMap(examplesOf),
+    ...list.rows
+      .flat()
+      .map(({ text }) => text)
+      .filter((text) => text.length > 7),
+  ]);
+  const isSection = (feature: string): boolean => feature.startsWith('section=');
+  const isResult = (sample: string): boolean =>
+    [...queries, ...returns].some((query) => shows(sample.toLowerCase(), query));
+  const steady = list.features.filter(
+    (feature) => !isPrivate(feature) && !/^\^*:/.test(feature) && !(isSection(feature) && /\d/.test(feature)),
+  );
+  const edges = list.rivals.map(({ lacks, sample }) => ({
+    lacks: lacks.filter((feature) => steady.includes(feature)),
+    sample,
+  }));
+  const others = edges.filter(({ lacks, sample }) => lacks.length && !(lacks.every(isSection) && isResult(sample)));
+  const needsSection = others.some(({ lacks }) => lacks.every(isSection));
+  const keep = (features: string[]): string[] => features.filter((feature) => needsSection || !isSection(feature));
+  const asked = trace.requests.findLast((request) => {
+    const isFetch = request.method !== 'STORE' && request.method !== 'WS' && !(request.navigates && request.isRead);
+    return (
+      isFetch &&
+      wentWell(request) &&
+      request.at >= (last?.at ?? 0) &&
+      queries.some((query) => request.carries.includes(query))
+    );
+  });
+  return {
+    kind: 'rows',
+    request: asked && shapeOf(asked, variable),
+    rows: {
+      features: keep(steady),
+      rivals: [...new Map(others.map(({ lacks }) => [keep(lacks).join(), keep(lacks)])).values()].slice(0, 10),
+      ...columnsOf(list),
+      inFrame: list.inFrame || undefined,
+      appearsMs: (list.newShare > 0 ? list.appearsMs : 0) || (isSameDocument ? 1 : undefined),
+    },
+  };
+}

@@ -1,0 +1,61 @@
+// Turns requests into what inference needs to know of them, so that no body has to be stored.
+import { words } from '../../runtime/base/text.ts';
+import type { Exchange } from '../../runtime/browser/network.ts';
+import { isPlainRead } from '../../runtime/browser/writes.ts';
+import { carrierOf, switchesIn, verdictsIn, wordHashes } from '../../runtime/operations/requests.ts';
+import type { Hints, TraceRequest, TraceStep } from './trace.ts';
+
+const MOST_TEXTS = 400;
+
+export interface Captured {
+  exchange: Exchange;
+  body: Promise<string>;
+  /** Read as soon as it ends, since Chrome drops it when the page is left. */
+  answer?: Promise<string>;
+}
+
+/** Every text that may turn out to be a parameter's value. */
+export function textsOf(steps: TraceStep[], hints: Hints): string[] {
+  const given = Object.values(hints.values ?? {}).flat();
+  const entered = steps.flatMap(({ action, value, dialog }) =>
+    [action === 'goto' ? undefined : value, dialog?.text].flat(),
+  );
+  const clicked = steps.flatMap(
+    ({ target }) =>
+      target?.scopes.slice(0, 4).flatMap(({ pieces }) => pieces.slice(0, 8).map(({ text }) => text)) ?? [],
+  );
+  const texts = [...given, ...entered, ...clicked]
+    .filter((text) => text !== undefined && typeof text !== 'boolean')
+    .map(String);
+  return [...new Set(texts)]
+    .filter((text) => words(text).length > 0)
+    .slice(0, Math.max(MOST_TEXTS, given.length + entered.length));
+}
+
+export async function digest(
+  { exchange, body, answer }: Captured,
+  texts: string[],
+  secrets: string[],
+  startedAt: number,
+): Promise<TraceRequest> {
+  const { method, url, navigates, polls, status, mimeType, redirectedTo, endedAt } = exchange;
+  const sent = await body;
+  const isRead = isPlainRead({ method, body: sent });
+  const withoutSecrets = secrets.reduce((rest, secret) => rest.replaceAll(secret, '#'), sent);
+  return {
+    at: Math.round(exchange.startedAt - startedAt),
+    method,
+    url,
+    navigates,
+    isRead,
+    polls,
+    status,
+    mimeType,
+    redirectedTo,
+    isOpen: endedAt === undefined,
+    carries: texts.filter(carrierOf(url, sent)),
+    words: isRead || secrets.length ? [] : wordHashes(sent),
+    switches: isRead ? {} : switchesIn(withoutSecrets),
+    verdicts: isRead ? {} : verdictsIn((await answer) ?? ''),
+  };
+}

@@ -1,0 +1,86 @@
+// Collects what pages report into the steps of a trace.
+import { rememberSecret } from '../../runtime/base/secrets.ts';
+import type { Heard } from '../../runtime/page/record/events.ts';
+import { MOST_STEPS, type Trace, type TraceStep } from './trace.ts';
+
+export type Place = Pick<TraceStep, 'at' | 'url' | 'tab' | 'document'>;
+
+export class StepLog {
+  readonly steps: TraceStep[] = [];
+  readonly messages: Trace['messages'] = [];
+  isOverfull = false;
+  /** Kept in memory only, to strike them from everything else that is stored. */
+  private readonly typedSecrets = new Map<TraceStep, string>();
+  /** Element ids are numbers within one frame. */
+  private readonly frames = new WeakMap<TraceStep, number>();
+
+  get last(): TraceStep | undefined {
+    return this.steps.findLast((step) => !step.unconfirmed);
+  }
+
+  add(step: TraceStep): void {
+    if (this.steps.length < MOST_STEPS) this.steps.push(step);
+    else this.isOverfull = true;
+  }
+
+  /** `frame` tells the documents of one tab apart. */
+  hear(heard: Heard, place: Place, frame: number): void {
+    const { last } = this;
+    switch (heard.event) {
+      case 'action': {
+        const { event: _, isSecret, ...acted } = heard;
+        const step: TraceStep = { ...acted, ...place };
+        this.frames.set(step, frame);
+        if (isSecret) this.typedSecrets.set(step, '');
+        if (step.action === 'fill') this.setValue(step, String(acted.value));
+        // The button that opened the file chooser stands for the upload.
+        if (step.action === 'upload' && last?.action === 'upload' && last.value === undefined) last.value = step.value;
+        else this.add(step);
+        return;
+      }
+      case 'value':
+      case 'consumed': {
+        const step = this.steps.findLast(
+          (each) => each.action === 'fill' && each.target?.id === heard.id && this.frames.get(each) === frame,
+        );
+        if (step && heard.event === 'consumed') step.consumed = true;
+        if (step && heard.event === 'value')
+          this.setValue(Object.assign(step, { endAt: place.at, typed: heard.typed }), heard.value);
+        return;
+      }
+      case 'second':
+        return this.joinClicks();
+      case 'dragged':
+        if (last?.action === 'click' && heard.to) Object.assign(last, { action: 'drag', to: heard.to });
+        else if (last?.action === 'click') this.steps.pop();
+        return;
+      case 'echo':
+        if (last) last.echo = { text: heard.text, target: heard.target };
+        return;
+      case 'messages':
+        if (this.messages.length < MOST_STEPS)
+          this.messages.push(...heard.messages.map((message) => ({ ...message, at: place.at })));
+    }
+  }
+
+  /** Numbers the secrets in the steps, and returns them in that order. */
+  sealSecrets(): string[] {
+    const secrets = [...new Set(this.typedSecrets.values())];
+    for (const [step, value] of this.typedSecrets) step.secret = secrets.indexOf(value);
+    secrets.forEach(rememberSecret);
+    return secrets;
+  }
+
+  private setValue(step: TraceStep, value: string): void {
+    if (this.typedSecrets.has(step)) this.typedSecrets.set(step, value);
+    step.value = this.typedSecrets.has(step) ? undefined : value;
+  }
+
+  private joinClicks(): void {
+    const [first, second] = this.steps.slice(-2);
+    if (first?.action !== 'click' || second?.action !== 'click') return;
+    this.steps.pop();
+    first.action = 'doubleClick';
+    first.echo = undefined;
+  }
+}

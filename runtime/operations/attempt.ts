@@ -1,0 +1,241 @@
+// One try at an operation: its tab, its pace, and what it has done so far.
+import { refusal } from '../base/failure.ts';
+import { quote } from '../base/text.ts';
+import { type DialogAnswer, Driver } from '../browser/driver.ts';
+import { Stale } from '../browser/frames.ts';
+import { Blocked } from '../browser/input.ts';
+import type { Dialog, Tab } from '../browser/tab.ts';
+import type { Call } from '../mcp/tool.ts';
+import type { Fingerprint } from '../page/targets/fingerprint.ts';
+import type { Query } from '../page/targets/locate.ts';
+import type { Outcome, Target } from './api.d.ts';
+import type { Arguments } from './arguments.ts';
+import { actOn, describeQuery, type Found } from './finder.ts';
+import type { Operation } from './manifest.ts';
+import { type Marks, noteSuccess, resume, type Visit } from './reuse.ts';
+import { type Callable, type LearnedServer, originsOf } from './server.ts';
+import type { Traffic } from './traffic.ts';
+
+/** A request that the last click caused is waited for this long before the next step is tried anyway. */
+const REQUEST_PATIENCE_MS = 2000;
+const CAREFUL_SETTLE_MS = 2500;
+
+/** `quick` and `batch` may carry on in the last operation's page. `careful` lets the page come to rest before each step. */
+export type Pace = 'quick' | 'batch' | 'fresh' | 'careful';
+
+export interface Plan {
+  server: LearnedServer;
+  operation: Callable;
+  values: Arguments;
+  traffic: Traffic;
+  pace: Pace;
+  call: Call;
+}
+
+export class Attempt {
+  driver: Driver;
+  readonly steps: string[] = [];
+  readonly dialogs: string[] = [];
+  readonly marks: Marks = { filled: [], clicked: [] };
+  isResumed = false;
+  hasActed = false;
+  hasCommitted = false;
+  /** The answer to the dialog that the next action is expected to open. */
+  expectedDialog?: DialogAnswer;
+  private readonly repairs: string[] = [];
+  private readonly openers: Tab[] = [];
+  private visit?: Visit;
+  private isAfterClick = false;
+  private isCommitting = false;
+
+  constructor(
+    readonly plan: Plan,
+    tab: Tab,
+  ) {
+    this.driver = this.drive(tab);
+    tab.opened.length = 0;
+  }
+
+  get pace(): Pace {
+    return this.plan.pace;
+  }
+
+  get hasOpener(): boolean {
+    return this.openers.length > 0;
+  }
+
+  /** The learned operation that a ref such as `edit_note.2` belongs to. */
+  operationOf(ref?: string): Operation | undefined {
+    const { server, operation } = this.plan;
+    return ref === undefined
+      ? operation.learned
+      : server.manifest.operations.find(({ name }) => name === ref.split('.')[0]);
+  }
+
+  queryFor({ role, name, text, within, ref }: Target): Query {
+    const print: Fingerprint | undefined =
+      ref === undefined ? undefined : this.operationOf(ref)?.fingerprints[ref.split('.')[1] ?? ''];
+    if (ref !== undefined && !print) throw refusal(`manifest.json has no fingerprint ${quote(ref)}.`);
+    return { role, name, text, item: within && [within.item].flat(), print };
+  }
+
+  async open(url: string): Promise<void> {
+    const { driver, plan } = this;
+    this.steps.push(`open ${url}`);
+    this.checkOrigin(new URL(url).origin);
+    if (driver.tab.dialog)
+      await driver.deadline.race(
+        driver.tab.session.send('Page.handleJavaScriptDialog', { accept: false }).catch(() => {}),
+      );
+    const { steps = [], fingerprints = {} } = plan.operation.learned ?? {};
+    // A read with nothing to do but open its page would show the same rows again.
+    const mayResume = this.steps.length === 1 && steps.length > 1 && (plan.pace === 'quick' || plan.pace === 'batch');
+    const overwrites = steps.flatMap((step) =>
+      step.action === 'fill' && !step.when && !step.append ? (fingerprints[step.target.ref] ?? []) : [],
+    );
+    this.visit = mayResume ? await resume(driver, url, overwrites, plan.pace === 'batch') : undefined;
+    this.isResumed = this.visit !== undefined;
+    if (this.visit) return;
+    const began = performance.now();
+    await driver.navigate(url);
+    this.visit = { document: await driver.mainFrame(), opened: url, home: driver.tab.url, loadedAt: began, loadMs: 0 };
+    if (!this.hasActed && plan.traffic.writes.length)
+      throw refusal('The page sent a change as it was left, so the operation is not tried again.');
+  }
+
+  /** Waits for the target, then gives input to it. `isClick` says that the app may answer with a request or a new view. */
+  async act<T>(verb: string, target: Target, give: (found: Found) => Promise<T>, isClick = true): Promise<T> {
+    const query = this.queryFor(target);
+    this.steps.push(`${verb} ${describeQuery(query)}`);
+    await this.catchUp();
+    const { parameters } = this.plan.operation;
+    const options = {
+      impatient: this.isResumed && !this.hasActed,
+      expectsSignIn: parameters.some(({ kind }) => kind === 'secret'),
+    };
+    return actOn(
+      this.driver,
+      query,
+      async (found) => {
+        this.checkOrigin(found.origin);
+        const result = await this.giving(() => give(found), isClick);
+        if (found.repairedTo)
+          this.repairs.push(`${describeQuery({ ...query, item: undefined })} is now ${found.repairedTo}`);
+
+        return result;
+      },
+      options,
+    );
+  }
+
+  /** Waits for a target that takes no input itself. */
+  find(verb: string, target: Target): Promise<Found> {
+    const query = this.queryFor(target);
+    this.steps.push(`${verb} ${describeQuery(query)}`);
+    return actOn(this.driver, query, async (found) => found);
+  }
+
+  /** Runs the action that makes the app store the change. Once any of its input may have arrived, nothing is tried again. */
+  async committing(action: () => Promise<void>): Promise<void> {
+    this.isCommitting = true;
+    await action().catch((error: unknown) => {
+      // A form in a window of its own may close it before the click is acknowledged.
+      if (!this.hasCommitted || this.driver.tab.alive || !this.hasOpener) throw error;
+    });
+    this.isCommitting = false;
+  }
+
+  /** Gives input that has no target, such as a shortcut key. */
+  async actOnPage(step: string, give: () => Promise<void>): Promise<void> {
+    this.steps.push(step);
+    await this.driver.settle({ withinMs: CAREFUL_SETTLE_MS, drawn: true });
+    this.checkOrigin(new URL(this.driver.tab.url).origin);
+    await this.giving(give, true);
+  }
+
+  /** Lets the app answer the last action, so that the next one does not land on the view that is being replaced. */
+  async catchUp(): Promise<void> {
+    const { driver } = this;
+    if (this.pace === 'careful') await driver.settle({ withinMs: CAREFUL_SETTLE_MS, drawn: true });
+    for (
+      const end = performance.now() + REQUEST_PATIENCE_MS;
+      this.isAfterClick && driver.awaitedRequests().length && performance.now() < end;
+    ) {
+      await driver.nextChange();
+    }
+    this.isAfterClick = false;
+  }
+
+  /** Moves to the tab that the last action opened or, if it closed its own tab, back to the one before. */
+  async followTab(): Promise<void> {
+    const { driver, plan } = this;
+    const { tab, deadline } = driver;
+    this.steps.push('follow the tab');
+    deadline.waitingFor = 'a tab to open';
+    while (tab.alive && !tab.opened.length) await deadline.race(tab.changes.next(deadline.remainingMs));
+    const opened = tab.opened.pop();
+    const next = opened ? await deadline.race(tab.browser.attach(opened)) : this.openers.pop();
+    if (!next) return tab.session.check();
+    if (opened) this.openers.push(tab);
+    driver.release();
+    this.driver = this.drive(plan.server.workspace.moveTo(next));
+  }
+
+  succeeded(outcome: Outcome): Outcome {
+    const { visit, driver, openers, repairs } = this;
+    if (visit && !openers.length) noteSuccess(driver.tab, visit, this.marks);
+    // Otherwise every call would leave one more tab behind.
+    for (const opener of openers) void opener.close();
+    return repairs.length ? { ...outcome, repairs } : outcome;
+  }
+
+  release(): void {
+    this.driver.release();
+  }
+
+  private async giving<T>(give: () => Promise<T>, isClick: boolean): Promise<T> {
+    const { visit, driver, hasCommitted } = this;
+    const { traffic } = this.plan;
+    const now = performance.now();
+    traffic.firstInputAt = Math.min(traffic.firstInputAt, now);
+    if (visit && !visit.loadMs)
+      Object.assign(visit, { loadMs: now - visit.loadedAt, home: driver.tab.url, document: driver.tab.frames.main });
+    if (this.isCommitting) this.hasCommitted = traffic.mayHaveCommitted = true;
+    try {
+      const result = await give();
+      this.hasActed = true;
+      this.isAfterClick = isClick;
+      return result;
+    } catch (error) {
+      const sawNothing = error instanceof Blocked || error instanceof Stale;
+      if (sawNothing && !hasCommitted) this.hasCommitted = traffic.mayHaveCommitted = false;
+      throw error;
+    }
+  }
+
+  private checkOrigin(origin: string): void {
+    const { server, operation, values } = this.plan;
+    const origins = originsOf(server);
+    const holdsSecret = operation.parameters.some(({ name, kind }) => kind === 'secret' && values[name] !== undefined);
+    // A secret belongs to the app itself, not to what the app embeds.
+    if ((holdsSecret ? origins.slice(0, 1) : origins).includes(origin)) return;
+    throw refusal(`The page is on ${origin}, and this server gives input only on ${origins[0]}.`);
+  }
+
+  private drive(tab: Tab): Driver {
+    const { traffic, call } = this.plan;
+    const driver = new Driver(tab, call.deadline);
+    driver.isBackground = (exchange) => traffic.isBackground(exchange);
+    driver.answerDialog = (dialog) => this.answer(dialog);
+    traffic.follow(tab);
+    return driver;
+  }
+
+  private answer({ type, message }: Dialog): DialogAnswer {
+    if (type === 'beforeunload') return { accept: true };
+    const expected = type === 'alert' ? undefined : this.expectedDialog;
+    if (expected) this.expectedDialog = undefined;
+    else this.dialogs.push(message);
+    return expected ?? { accept: type === 'alert' };
+  }
+}

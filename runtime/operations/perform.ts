@@ -1,0 +1,62 @@
+// Runs one operation, at most once.
+import { Failure } from '../base/failure.ts';
+import type { Call } from '../mcp/tool.ts';
+import type { Outcome } from './api.d.ts';
+import { BrowserApp } from './app.ts';
+import { type Arguments, completed } from './arguments.ts';
+import { Attempt, type Pace } from './attempt.ts';
+import type { Callable, LearnedServer } from './server.ts';
+import { Traffic } from './traffic.ts';
+
+/** How to try again after `attempt` failed with nothing written, if that can help. */
+function nextPace(attempt: Attempt, failure: Failure): Pace | undefined {
+  const mayBeTiming = failure.category === 'selector_not_found' || failure.category === 'timeout';
+  if (attempt.pace === 'careful' || !attempt.driver.tab.alive || failure.details.authRequired) return undefined;
+  if (attempt.isResumed && !attempt.hasActed) return 'fresh';
+  // A page that was not ready may have let an earlier action pass unnoticed.
+  return (mayBeTiming || attempt.isResumed) && attempt.hasActed ? 'careful' : undefined;
+}
+
+export async function perform(
+  server: LearnedServer,
+  operation: Callable,
+  input: Record<string, unknown>,
+  call: Call,
+  inBatch: boolean,
+): Promise<Outcome> {
+  const { deadline } = call;
+  const traffic = new Traffic(operation.learned);
+  let attempt: Attempt | undefined;
+  try {
+    const values: Arguments = await completed(server, operation, input, deadline);
+    for (let pace: Pace = inBatch ? 'batch' : 'quick'; ; ) {
+      const began = performance.now();
+      attempt?.release();
+      attempt = new Attempt(
+        { server, operation, values, traffic, pace, call },
+        await deadline.race(server.workspace.tab()),
+      );
+      try {
+        const outcome = await deadline.race(operation.run(new BrowserApp(attempt), values as never));
+        return attempt.succeeded(outcome);
+      } catch (error) {
+        const next = nextPace(attempt, Failure.from(error));
+        const hasTime = deadline.remainingMs > (performance.now() - began) * 1.5;
+        if (!next || !hasTime || traffic.writes.length || attempt.hasCommitted) throw error;
+        pace = next;
+      }
+    }
+  } catch (error) {
+    const steps = attempt?.steps ?? [];
+    const dialogs = attempt?.dialogs.length ? { dialogs: attempt.dialogs } : {};
+    throw Failure.from(error).with({
+      step: steps.at(-1) ?? 'start',
+      effect: traffic.effect,
+      ...dialogs,
+      ...(steps.length > 1 && { steps: steps.slice(-30) }),
+    });
+  } finally {
+    attempt?.release();
+    traffic.stop();
+  }
+}

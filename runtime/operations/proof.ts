@@ -1,0 +1,268 @@
+// Decides whether the app has stored a change.
+import { Failure } from '../base/failure.ts';
+import { readsAsProblem } from '../base/problems.ts';
+import { clip, quote, quoteAll, tidy } from '../base/text.ts';
+import type { Driver } from '../browser/driver.ts';
+import type { Frame } from '../browser/frames.ts';
+import type { Exchange } from '../browser/network.ts';
+import type { Message } from '../page/dom/messages.ts';
+import { withoutNumbers } from '../page/targets/fingerprint.ts';
+import type { Query } from '../page/targets/locate.ts';
+import type { Proof, Write } from './api.d.ts';
+import { describeQuery, look } from './finder.ts';
+import type { Evidence } from './manifest.ts';
+import {
+  carrierOf,
+  complaintIn,
+  fitsPath,
+  fitsRequest,
+  parsedJson,
+  shortHash,
+  switchesIn,
+  verdictAt,
+} from './requests.ts';
+import { refuseSignInPage, signInNeeded } from './sign-in.ts';
+import { hasMarkers, type Traffic, wasTurnedDown } from './traffic.ts';
+
+/** With the page at rest for this long, plus twice the demonstrated delay, no request is coming. */
+const PATIENCE_MS = 1500;
+const AFTERMATH_MS = 5000;
+const LOOK_MS = 100;
+
+export const messageHash = (text: string): string => shortHash(withoutNumbers(text));
+
+const valuesOf = ({ carries = [] }: Partial<Write>): string[] =>
+  carries.flat().flatMap((value) => (value === undefined ? [] : String(value)));
+
+/** The page as it was just before the committing action. */
+export interface Before {
+  at: number;
+  url: string;
+  document: Frame;
+  messages: Message[];
+  /** The dialogs that nobody expected, kept up to date. */
+  dialogs: string[];
+}
+
+export class Prover {
+  private readonly carriers = new WeakMap<Exchange, Promise<{ body: string; carries(value: string): boolean }>>();
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly traffic: Traffic,
+    private readonly before: Before,
+    private readonly evidence: Evidence,
+    /** The call's own texts, which are no complaint of the app's even if they read like one. */
+    private readonly ownTexts: string[],
+  ) {}
+
+  /** Returns only if the change is stored. `removed` is the record that must have left the page. */
+  async prove(proof: Proof, removed?: Query): Promise<void> {
+    const main = proof.request
+      ? await this.answered({ ...proof, request: proof.request }, this.before.at, this.evidence)
+      : undefined;
+    if (main) await this.judge(main, this.evidence.answer, proof.redirects);
+    for (const write of proof.also ?? []) await this.judge(await this.answered(write, this.traffic.firstInputAt, {}));
+    await this.aftermath();
+    if (main?.navigates || this.evidence.lands) await this.judgeLanding();
+    await this.judgeMessages(main);
+    if (removed) await this.awaitPage(removed, false);
+    if (proof.shows !== undefined) await this.awaitPage({ text: proof.shows.split('\n')[0] }, true);
+  }
+
+  private read(exchange: Exchange): Promise<{ body: string; carries(value: string): boolean }> {
+    let reading = this.carriers.get(exchange);
+    if (!reading) {
+      reading = exchange.wholeBody().then((body) => ({ body, carries: carrierOf(exchange.url, body) }));
+      this.carriers.set(exchange, reading);
+    }
+    return this.driver.deadline.race(reading);
+  }
+
+  /** The values that the request should have and lacks, or nothing if it is not the real write at all. */
+  private async lacking(
+    exchange: Exchange,
+    write: Write,
+    { fields = {}, markers }: Evidence,
+  ): Promise<string[] | undefined> {
+    const { body, carries } = await this.read(exchange);
+    const switches = Object.keys(fields).length ? switchesIn(body) : {};
+    if (!hasMarkers(body, markers) || Object.entries(fields).some(([key, value]) => switches[key] !== value))
+      return undefined;
+    return valuesOf(write).filter((value) => !carries(value));
+  }
+
+  /** Waits for the request that carries the values, and for its answer. */
+  private async answered(write: Write, since: number, evidence: Evidence): Promise<Exchange> {
+    const { driver, traffic } = this;
+    const patience = PATIENCE_MS + 2 * (this.evidence.delayMs ?? 0);
+    for (let restingSince = performance.now(); ; ) {
+      const sent = traffic.exchanges.filter(
+        (exchange) => exchange.startedAt >= since && fitsRequest(write.request, exchange, write.values),
+      );
+      const lacks = await Promise.all(sent.map((exchange) => this.lacking(exchange, write, evidence)));
+      const whole = sent.filter((_, index) => lacks[index]?.length === 0);
+      // A socket's message has no answer of its own unless the demonstration showed one.
+      const done = whole.find(({ endedAt, method }) => endedAt !== undefined || (method === 'WS' && !evidence.answer));
+      if (done) return done;
+      driver.deadline.waitingFor = whole.length ? `the answer to ${write.request}` : `the app to send ${write.request}`;
+      const seen = traffic.exchanges.length;
+      if (whole.every(({ endedAt }) => endedAt === undefined) && seen === traffic.exchanges.length)
+        await driver.nextChange(LOOK_MS);
+      if (whole.length || seen !== traffic.exchanges.length) continue;
+      if (driver.awaitedRequests().length || !(await driver.ask('calm', 1, false))) restingSince = performance.now();
+      const rested = performance.now() - restingSince;
+      if (rested > LOOK_MS * 2 + (this.evidence.delayMs ?? 0)) await this.refuseIfPageDid();
+      if (rested > patience) throw await this.neverSent(write, lacks.findLast(Boolean));
+    }
+  }
+
+  /** The page turned the input down itself, before sending anything. */
+  private async refuseIfPageDid(): Promise<void> {
+    const own = this.traffic.writes.filter(({ startedAt }) => startedAt >= this.before.at);
+    for (const write of own) if (wasTurnedDown(write)) await this.judge(write);
+    if (own.length) return;
+    const complaints = [...(await this.complaints()), ...(await this.driver.ask('invalidFields'))];
+    if (!complaints.length) return;
+    this.traffic.mayHaveCommitted = false;
+    throw new Failure('state_error', `The app did not accept the input: ${quoteAll(complaints)}.`);
+  }
+
+  private async neverSent({ request }: Write, lacked?: string[]): Promise<Failure> {
+    await refuseSignInPage(this.driver);
+    const said = await this.complaints();
+    const what = lacked ? `The app sent ${request} without ${quoteAll(lacked)}` : `The app never sent ${request}`;
+    return new Failure(
+      lacked ? 'state_error' : 'timeout',
+      `${what}, so the change is not proved.${said.length ? ` It says: ${quoteAll(said)}.` : ''}`,
+    );
+  }
+
+  private async judge(exchange: Exchange, goodAnswer: Record<string, string> = {}, redirects = false): Promise<void> {
+    const { method, url, status, error, redirectedTo, navigates } = exchange;
+    if (method === 'WS' && status === undefined) return;
+    const request = `${method} ${new URL(url).pathname}`;
+    if (status === undefined)
+      throw new Failure('unknown', `${request} got no answer (${error}), so it may or may not be stored.`);
+    if (wasTurnedDown(exchange)) this.traffic.mayHaveCommitted = false;
+    if (status === 401) throw signInNeeded(this.driver.tab.url);
+    if (
+      redirectedTo &&
+      /\b(log|sign)[_-]?(in|on)\b/i.test(new URL(redirectedTo).pathname) &&
+      !(this.evidence.lands && fitsPath(this.evidence.lands, redirectedTo))
+    ) {
+      throw signInNeeded(redirectedTo);
+    }
+    const answer = navigates || redirectedTo ? '' : await this.driver.deadline.race(exchange.answer());
+    const isOtherVerdict =
+      answer !== '' && Object.entries(goodAnswer).some(([field, value]) => verdictAt(answer, field) !== value);
+    const complaint = complaintIn(answer) ?? (isOtherVerdict ? answer : undefined);
+    if (status < 400 && complaint === undefined && (!redirects || redirectedTo)) return;
+    await this.driver.settle({ withinMs: 1000 });
+    await refuseSignInPage(this.driver);
+    const said = [...(await this.complaints()), ...(await this.driver.ask('invalidFields'))];
+    const message = (parsedJson(answer) as { message?: unknown } | undefined)?.message;
+    const fromAnswer =
+      complaint ??
+      (typeof message === 'string'
+        ? message
+        : navigates && status >= 400
+          ? await this.driver.ask('pageText')
+          : answer.replace(/<[^>]*>/g, ' '));
+    const texts = [...new Set([...said, ...(complaint || !said.length ? [clip(tidy(fromAnswer), 300)] : [])])].filter(
+      Boolean,
+    );
+    const how = status >= 400 ? `answered ${request} with status ${status}` : 'did not accept the change';
+    throw new Failure(
+      status >= 500 ? 'unknown' : 'state_error',
+      `The app ${how}${texts.length ? `: ${texts.map((text) => JSON.stringify(text)).join(', ')}` : ''}.`,
+    );
+  }
+
+  /** Lets the write's follow-ups end: further requests, and the page that it leads to. */
+  private async aftermath(): Promise<void> {
+    const { driver, evidence, before } = this;
+    const hasArrived = (): boolean =>
+      evidence.reloads
+        ? driver.tab.frames.main !== before.document
+        : !evidence.lands || fitsPath(evidence.lands, driver.tab.url);
+    for (const end = performance.now() + AFTERMATH_MS; !hasArrived() && performance.now() < end; ) {
+      if (await driver.settle({ withinMs: LOOK_MS, drawn: true })) break;
+    }
+    if (driver.tab.frames.main === before.document && !driver.tab.navigating)
+      await driver.settle({ withinMs: AFTERMATH_MS, timers: false });
+    if (driver.tab.frames.main !== before.document || driver.tab.navigating) await driver.loaded();
+    const isOpen = ({ endedAt, method, polls }: Exchange): boolean =>
+      endedAt === undefined && method !== 'WS' && !polls;
+    for (const end = performance.now() + AFTERMATH_MS; this.traffic.writes.some(isOpen) && performance.now() < end; )
+      await driver.nextChange();
+  }
+
+  private async judgeLanding(): Promise<void> {
+    const { driver, evidence } = this;
+    const landing = this.traffic.exchanges.findLast(
+      ({ navigates, startedAt }) => navigates && startedAt >= this.before.at,
+    );
+    if ((landing?.status ?? 0) >= 400)
+      throw new Failure('unknown', `After the change was sent, the app answered with status ${landing?.status}.`);
+    if (!evidence.lands || fitsPath(evidence.lands, driver.tab.url)) return;
+    await refuseSignInPage(driver);
+    const isBackAtForm =
+      landing !== undefined && new URL(driver.tab.url).pathname === new URL(this.before.url).pathname;
+    const messages = await this.news();
+    if (!isBackAtForm || messages.some(({ good }) => good)) return;
+    throw new Failure(
+      'state_error',
+      `The app came back to the form instead of going on.${messages.length ? ` It says: ${quoteAll(messages.map(({ text }) => text))}.` : ''}`,
+    );
+  }
+
+  private async judgeMessages(main?: Exchange): Promise<void> {
+    const isPage = main !== undefined && (main.navigates || main.mimeType === 'text/html');
+    const needsNotice = isPage && this.evidence.announces;
+    let news = await this.news();
+    if (needsNotice ? !news.some(({ good }) => good) : isPage && !main.navigates) {
+      await this.driver.settle({ withinMs: PATIENCE_MS, drawn: true });
+      news = await this.news();
+    }
+    const bad = news.filter((message) => message.bad).map(({ text }) => text);
+    if (bad.length && !news.some(({ good }) => good))
+      throw new Failure('state_error', `The app did not accept the change: ${quoteAll(bad)}.`);
+    const isConfirmed =
+      !needsNotice || [...news, ...(main.navigates ? [] : this.before.messages)].some(({ good }) => good);
+    if (!isConfirmed)
+      throw new Failure(
+        'unknown',
+        `The app did not confirm the change.${news.length ? ` It says: ${quoteAll(news.map(({ text }) => text))}.` : ''}`,
+      );
+    const invalid = isPage && !main.redirectedTo ? await this.driver.ask('invalidFields') : [];
+    if (invalid.length && !news.some(({ good }) => good))
+      throw new Failure('state_error', `The app did not accept the change: ${quoteAll(invalid)}.`);
+  }
+
+  /** What the page says now that it did not say before. */
+  private async news(): Promise<Message[]> {
+    const alerts = this.before.dialogs.map((text) => ({ text, bad: readsAsProblem(text, this.ownTexts), good: false }));
+    const messages = [...alerts, ...(await this.driver.ask('pageMessages', this.ownTexts))];
+    const old = this.driver.tab.frames.main === this.before.document ? this.before.messages : [];
+    return messages.filter(
+      ({ text }) =>
+        !old.some((message) => message.text === text) && !this.evidence.harmless?.includes(messageHash(text)),
+    );
+  }
+
+  private async complaints(): Promise<string[]> {
+    return (await this.news()).filter(({ bad }) => bad).map(({ text }) => text);
+  }
+
+  private async awaitPage(query: Query, isThere: boolean): Promise<void> {
+    const holds = async (): Promise<boolean> =>
+      (await look(this.driver, query, 0)).some(({ matches }) => matches.length) === isThere;
+    this.driver.deadline.waitingFor = `the ${describeQuery(query)} to ${isThere ? 'appear' : 'go'}`;
+    for (const end = performance.now() + AFTERMATH_MS; !(await holds()); await this.driver.ask('nextChange')) {
+      if (performance.now() < end) continue;
+      const what = quote(query.item?.[0] ?? query.text ?? '');
+      throw new Failure('unknown', `The change is not proved: ${what} is ${isThere ? 'not' : 'still'} on the page.`);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import type { Exchange } from '../browser/network.ts';
+import { watchStorage } from '../browser/storage.ts';
+import type { Tab } from '../browser/tab.ts';
+import { isPlainRead } from '../browser/writes.ts';
+import type { Operation } from './manifest.ts';
+import { fitsRequest, wordHashes } from './requests.ts';
+
+export type Effect = 'none' | 'partial' | 'unknown';
+
+/** The server turned the request down, so nothing was stored. A 408 may come after it has begun. */
+export const wasTurnedDown = ({ status = 0 }: Exchange): boolean => status >= 400 && status < 500 && status !== 408;
+
+export function hasMarkers(body: string, markers: string[] = []): boolean {
+  const found = new Set(markers.length ? wordHashes(body) : []);
+  return markers.filter((marker) => found.has(marker)).length * 2 >= markers.length;
+}
+
+/** The requests of one call, from which its effect follows. */
+export class Traffic {
+  readonly exchanges: Exchange[] = [];
+  /** When we first gave input. What the page sent before that is its own doing. */
+  firstInputAt = Number.POSITIVE_INFINITY;
+  /** A committing action was begun, and nothing has shown that the page refused it. */
+  mayHaveCommitted = false;
+  private readonly tabs = new Set<Tab>();
+  private readonly stops: Array<() => void> = [];
+
+  constructor(private readonly operation: Operation | undefined) {}
+
+  follow(tab: Tab): void {
+    if (this.tabs.has(tab)) return;
+    this.tabs.add(tab);
+    this.stops.push(tab.network.watch((exchange) => this.exchanges.push(exchange)));
+  }
+
+  followStorage(tab: Tab, origin: string): void {
+    this.stops.push(watchStorage(tab, origin, (exchange) => this.exchanges.push(exchange)));
+  }
+
+  stop(): void {
+    for (const stop of this.stops.splice(0)) stop();
+  }
+
+  isBackground(exchange: Exchange): boolean {
+    const { background = [], ending } = this.operation ?? {};
+    if (!exchange.polls && !background.some((pattern) => fitsRequest(pattern, exchange))) return false;
+    if (ending?.kind === 'rows') return !ending.request || !fitsRequest(ending.request, exchange);
+    // An app that syncs sends its changes to the address that it also polls.
+    const request = ending?.kind === 'commit' ? ending.proof.request?.replace(/\{\w+\}/g, '*') : undefined;
+    return !(
+      ending?.kind === 'commit' &&
+      request &&
+      fitsRequest(request, exchange) &&
+      hasMarkers(exchange.body, ending.evidence.markers)
+    );
+  }
+
+  get writes(): Exchange[] {
+    const { ending } = this.operation ?? {};
+    const isOwnGet = (exchange: Exchange): boolean =>
+      ending?.kind === 'commit' && this.mayHaveCommitted && fitsRequest(ending.proof.request ?? '', exchange);
+    const isOwnQuery = (exchange: Exchange): boolean =>
+      ending?.kind === 'rows' && fitsRequest(ending.request ?? '', exchange);
+    return this.exchanges.filter((exchange) => {
+      if (exchange.startedAt < this.firstInputAt || isOwnQuery(exchange)) return false;
+      return (!isPlainRead(exchange) || isOwnGet(exchange)) && !this.isBackground(exchange);
+    });
+  }
+
+  /** What a call that failed now has done. */
+  get effect(): Effect {
+    const writes = this.writes.filter((write) => !wasTurnedDown(write));
+    if (this.mayHaveCommitted) return 'unknown';
+    if (!writes.length) return 'none';
+    return writes.every(({ status = 500 }) => status < 400) ? 'partial' : 'unknown';
+  }
+}

@@ -1,0 +1,172 @@
+// Records what is done to fields.
+import { essence } from '../../base/text.ts';
+import { elementIfThere, idOf } from '../dom/handles.ts';
+import { itemsAround } from '../dom/items.ts';
+import { DIALOGS } from '../dom/state.ts';
+import { closest, focusedElement } from '../dom/tree.ts';
+import { formFields } from '../fields/describe.ts';
+import { onOwnEdit } from '../fields/edits.ts';
+import { fieldOf, isSecretField, kindOf, valueOf } from '../fields/kinds.ts';
+import { listenDeep } from '../watch.ts';
+import type { Acted, Seen } from './events.ts';
+import { isOurs, isRecording, reportAction, send } from './report.ts';
+import { see } from './seen.ts';
+
+const MOST_UNTOUCHED = 60;
+const MOST_UNCONFIRMED = 200;
+
+interface Edit {
+  field: Element;
+  target: Seen;
+  isReported: boolean;
+  typed: boolean;
+  value: string;
+}
+
+let edit: Edit | undefined;
+let unconfirmed = 0;
+let isEditingOurselves = false;
+/** The form that was last edited, until its other fields have been reported. */
+let editedForm: Element | undefined;
+const touched = new WeakSet<Element>();
+/** Fields that were typed into, and the value that each was left with. */
+const typedInto = new Map<Element, string>();
+
+export function takesText(field: Element): boolean {
+  const kind = kindOf(field);
+  if (field instanceof HTMLInputElement) return !['toggle', 'radio', 'file'].includes(kind);
+  return kind === 'editor' || field instanceof HTMLTextAreaElement;
+}
+
+const textIn = (field: Element): string => (field instanceof HTMLInputElement ? field.value : String(valueOf(field)));
+
+export function touch(field: Element): void {
+  touched.add(field);
+  editedForm = closest(field, 'form') ?? closest(field, DIALOGS) ?? editedForm;
+}
+
+function beginEdit(field: Element): Edit {
+  if (edit?.field === field) return edit;
+  endEdit();
+  edit = { field, target: see(field), isReported: false, typed: false, value: textIn(field) };
+  return edit;
+}
+
+function reportValue(current: Edit): void {
+  const { field, target, typed } = current;
+  current.value = textIn(field);
+  if (current.isReported) send({ event: 'value', id: target.id, value: current.value, typed });
+  else reportAction({ action: 'fill', target, value: current.value, typed, isSecret: isSecretField(field) });
+  current.isReported = true;
+  typedInto.set(field, current.value);
+  touch(field);
+}
+
+/** Editors draw their text late and fire no input event, so the field is read once more before the next action. */
+export function endEdit(): void {
+  const text = edit?.field.isConnected ? textIn(edit.field) : '';
+  if (edit && text && text !== edit.value) reportValue(edit);
+  edit = undefined;
+  for (const [field, value] of typedInto) {
+    const [now, typed] = [essence(textIn(field)), essence(value)];
+    if (field.isConnected && (now ? now.includes(typed) || typed.includes(now) : !typed)) continue;
+    if (field.isConnected) send({ event: 'consumed', id: idOf(field) });
+    typedInto.delete(field);
+  }
+}
+
+/** The fields that were left alone in the form that was just edited. They become optional parameters. */
+export function untouchedFields(): Seen[] | undefined {
+  const form = editedForm;
+  editedForm = undefined;
+  if (!form?.isConnected) return undefined;
+  const fields = formFields(form)
+    .filter(({ disabled, readOnly, label }) => label && !disabled && !readOnly)
+    .flatMap(({ id }) => elementIfThere(id) ?? []);
+  const isOfRecord = (field: Element): boolean =>
+    itemsAround(field).some((item) => item.matches('tr') && item.querySelector('th, label') === null) ||
+    /select all|^select this/i.test(field.ariaLabel ?? '');
+  const wasTouched = (field: Element): boolean =>
+    touched.has(field) ||
+    [...document.getElementsByName((field as HTMLInputElement).name || '\0')].some((other) => touched.has(other));
+  return fields
+    .filter((field) => !wasTouched(field) && !isSecretField(field) && !isOfRecord(field))
+    .slice(0, MOST_UNTOUCHED)
+    .map((field) => see(field, true));
+}
+
+function changeOf(field: Element): Acted {
+  const kind = kindOf(field);
+  const action = takesText(field)
+    ? 'fill'
+    : kind === 'file'
+      ? 'upload'
+      : field instanceof HTMLSelectElement
+        ? 'select'
+        : 'check';
+  return { action, target: see(field), value: valueOf(field) };
+}
+
+function reportChange(field: Element, isReal: boolean): void {
+  if (!isReal && (isSecretField(field) || ++unconfirmed > MOST_UNCONFIRMED)) return;
+  if (!isReal) return send({ event: 'action', ...changeOf(field), unconfirmed: true });
+  endEdit();
+  touch(field);
+  reportAction(changeOf(field));
+}
+
+function heardIn(listener: (event: Event, field: Element) => void): (event: Event, target: Element) => void {
+  return (event, target) => {
+    const field = isRecording() && !isEditingOurselves && !isOurs(target) ? fieldOf(target) : undefined;
+    if (field) listener(event, field);
+  };
+}
+
+export function listenToFields(): void {
+  const begin = heardIn((event, field) => {
+    const { isTrusted, key = '', ctrlKey, metaKey } = event as KeyboardEvent;
+    const isTyping = /^.$/u.test(key) && !ctrlKey && !metaKey;
+    if (
+      !isTrusted ||
+      !takesText(field) ||
+      (event.type === 'keydown' && !isTyping && !/^(Backspace|Delete)$/.test(key) && kindOf(field) !== 'picker')
+    )
+      return;
+    beginEdit(field).typed ||= isTyping;
+  });
+  for (const type of ['beforeinput', 'keydown', 'paste', 'compositionstart'] as const) listenDeep(type, begin);
+
+  listenDeep(
+    'input',
+    heardIn((event, field) => {
+      // A page can fire a trusted input event with execCommand, but not the events that begin an edit.
+      if (edit?.field === field) reportValue(edit);
+      // A date or colour is set through the browser's own picker, or by a driver that stands in for it.
+      else if (
+        /^(date|time|month|week|color|range)/.test((field as HTMLInputElement).type) &&
+        (event.isTrusted || focusedElement() === field)
+      )
+        reportValue(beginEdit(field));
+    }),
+  );
+
+  listenDeep(
+    'change',
+    heardIn((event, field) => {
+      const isOfItself = event.composedPath()[0] === field;
+      if (isOfItself && (field instanceof HTMLSelectElement || kindOf(field) === 'file'))
+        reportChange(field, event.isTrusted);
+    }),
+  );
+
+  onOwnEdit((field) => {
+    if (!isRecording()) return () => {};
+    const current = takesText(field) ? beginEdit(field) : undefined;
+    isEditingOurselves = true;
+    return () => {
+      isEditingOurselves = false;
+      if (current) reportValue(current);
+      else reportChange(field, true);
+    };
+  });
+}

@@ -1,0 +1,121 @@
+// Describes an element as it is just before it is acted on.
+import { clip, tidy } from '../../base/text.ts';
+import { idOf } from '../dom/handles.ts';
+import { nameOf, roleOf } from '../dom/names.ts';
+import { closest, contains, lineage, queryAll } from '../dom/tree.ts';
+import { describeField } from '../fields/describe.ts';
+import { fieldOf, isSecretField, kindOf, valueOf } from '../fields/kinds.ts';
+import { FeatureReader, trimmed } from '../targets/features.ts';
+import { credit, fitOf, isContext, isName, share, weightOf } from '../targets/fingerprint.ts';
+import { isShown, leadToSamePlace } from '../targets/locate.ts';
+import { appearedAfterMs, isOld } from '../watch.ts';
+import type { FieldFacts, Rival, Seen } from './events.ts';
+import { scopesOf } from './scopes.ts';
+
+const MOST_COMPARED = 120;
+const MOST_RIVALS_PER_DEPTH = 5;
+const MOST_OPTIONS = 30;
+
+/** On a large page, the nearest look-alikes and an even sample of the rest. */
+function sampleAround(elements: Element[], target: Element): Element[] {
+  const centre = elements.indexOf(target);
+  const stride = Math.ceil((elements.length * 2) / MOST_COMPARED);
+  return elements.filter(
+    (_, index) =>
+      elements.length <= MOST_COMPARED || Math.abs(index - centre) <= MOST_COMPARED / 4 || index % stride === 0,
+  );
+}
+
+function rivalsOf(target: Element, features: string[], reader: FeatureReader): Rival[] {
+  const unnamed = { features: features.filter((feature) => !isName(feature)), rivals: [] };
+  const marks = unnamed.features.filter((feature) => !isContext(feature) && !feature.startsWith('role='));
+  const name = features.find(isName);
+  const line = lineage(target);
+  const sameTag = queryAll(CSS.escape(target.localName));
+  const alike = sameTag.filter(
+    (element) =>
+      element === target || sameTag.length <= MOST_COMPARED || share(marks, new Set(reader.own(element))) >= 0.3,
+  );
+  const rivals = new Map<string, Rival>();
+  for (const element of sampleAround(alike, target)) {
+    if (line.includes(element) || contains(target, element) || !isShown(element) || leadToSamePlace(target, element))
+      continue;
+    const has = new Set(reader.all(element, name ? nameOf(element) : ''));
+    const { own, context } = fitOf(unnamed, has);
+    if (!(name && has.has(name)) && (own < 0.3 || context < 0.3)) continue;
+    const lacks = features.filter((feature) => credit(feature, has) === 0);
+    const depth = line.findIndex((ancestor) => contains(ancestor, element));
+    const key = `${depth} ${lacks.join()}`;
+    const rival = rivals.get(key) ?? { lacks, depth, count: 0, before: 0 };
+    rival.count++;
+    if (target.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_PRECEDING) rival.before++;
+    rivals.set(key, rival);
+  }
+  const distance = ({ lacks }: Rival): number => lacks.reduce((sum, feature) => sum + weightOf(feature), 0);
+  const closestFirst = [...rivals.values()].sort((a, b) => distance(a) - distance(b));
+  return closestFirst.filter(
+    (rival, index) =>
+      closestFirst.slice(0, index).filter(({ depth }) => depth === rival.depth).length < MOST_RIVALS_PER_DEPTH,
+  );
+}
+
+/** Radio buttons, and checkboxes that share a name, are the choices of one question. */
+export function isChoice(field: Element): boolean {
+  if (kindOf(field) === 'radio') return true;
+  const { name, type, form } = field as HTMLInputElement;
+  return (
+    type === 'checkbox' &&
+    name !== '' &&
+    queryAll(`[type=checkbox][name="${CSS.escape(name)}"]`, form ?? undefined).length > 1
+  );
+}
+
+function factsOf(field: Element): FieldFacts {
+  const value = isSecretField(field) ? undefined : valueOf(field);
+  const { label, multiple } = describeField(field) ?? { label: '' };
+  const options =
+    field instanceof HTMLSelectElement
+      ? [...field.options].slice(0, MOST_OPTIONS).map((option) => tidy(option.label))
+      : undefined;
+  return {
+    kind: kindOf(field),
+    label: clip(label, 120),
+    type: field instanceof HTMLInputElement ? field.type : '',
+    multiple: Boolean(multiple),
+    initial: typeof value === 'string' ? clip(value, 5000) : undefined,
+    isChoice: isChoice(field),
+    options,
+  };
+}
+
+const floats = (element: Element): boolean =>
+  lineage(element)
+    .slice(0, 10)
+    .some((at) => /absolute|fixed/.test(getComputedStyle(at).position));
+
+/** `isBrief` leaves out the records around it, for a field that was not used. */
+export function see(element: Element, isBrief = false): Seen {
+  const reader = new FeatureReader();
+  const field = (element as HTMLLabelElement).control ?? fieldOf(element);
+  const name = nameOf(element);
+  const features = trimmed(reader.all(element, name));
+  const link = closest(element, 'a[href]') as HTMLAnchorElement | undefined;
+  return {
+    id: idOf(element),
+    role: roleOf(element),
+    name,
+    features,
+    rivals: rivalsOf(element, features, reader),
+    scopes: isBrief ? [] : scopesOf(element, features, reader),
+    isOld: isOld(element),
+    appearsMs: appearedAfterMs(element),
+    floats: floats(element),
+    href:
+      typeof link?.href === 'string' && !/^(#|javascript:.*|)$/.test(link.getAttribute('href') ?? '')
+        ? link.href
+        : undefined,
+    origin: self.origin,
+    inFrame: window !== top,
+    field: field && factsOf(field),
+  };
+}
