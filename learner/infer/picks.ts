@@ -56,7 +56,7 @@ function isInAddress(text: string, href: string): boolean {
 
 export interface PickContext {
   /** A request that the app sent afterwards holds this text. */
-  isSent(text: string): boolean;
+  isSent: (text: string) => boolean;
   /** The step before opened or typed into something. */
   followsOpener: boolean;
 }

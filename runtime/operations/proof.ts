@@ -45,7 +45,7 @@ export interface Before {
 }
 
 export class Prover {
-  private readonly carriers = new WeakMap<Exchange, Promise<{ body: string; carries(value: string): boolean }>>();
+  private readonly carriers = new WeakMap<Exchange, Promise<{ body: string; carries: (value: string) => boolean }>>();
 
   constructor(
     private readonly driver: Driver,
@@ -70,7 +70,7 @@ export class Prover {
     if (proof.shows !== undefined) await this.awaitPage({ text: proof.shows.split('\n')[0] }, true);
   }
 
-  private read(exchange: Exchange): Promise<{ body: string; carries(value: string): boolean }> {
+  private read(exchange: Exchange): Promise<{ body: string; carries: (value: string) => boolean }> {
     let reading = this.carriers.get(exchange);
     if (!reading) {
       reading = exchange.wholeBody().then((body) => ({ body, carries: carrierOf(exchange.url, body) }));

@@ -23,7 +23,7 @@ function asFunction(script: string, names: string[]): string {
   let problem: unknown;
   for (const source of [`${head} (\n${script.trim().replace(/;$/, '')}\n)`, `${head} {{\n${script}\n}}`]) {
     try {
-      void new Script(`(${source})`);
+      new Script(`(${source})`);
       return source;
     } catch (error) {
       problem = error;

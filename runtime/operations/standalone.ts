@@ -12,8 +12,7 @@ import { callablesOf, type LearnedServer } from './server.ts';
 /** The manifest was checked when the server was built. Checking it again would double the time to start. */
 function serverIn(folder: URL, ...code: [Parameters<typeof api.serve>[1], api.Overrides]): LearnedServer {
   const manifest = JSON.parse(readFileSync(new URL(MANIFEST_FILE, folder), 'utf8')) as Manifest;
-  if (manifest.formatVersion !== MANIFEST_FORMAT)
-    throw new Error(`it has format ${manifest.formatVersion}, not ${MANIFEST_FORMAT}`);
+  if (manifest.formatVersion !== MANIFEST_FORMAT) throw new Error('it is in the format of another release');
   return {
     manifest,
     operations: callablesOf(manifest, ...code),

@@ -124,7 +124,7 @@ function heardIn(listener: (event: Event, field: Element) => void): (event: Even
 
 export function listenToFields(): void {
   const begin = heardIn((event, field) => {
-    const { isTrusted, key = '', ctrlKey, metaKey } = event as KeyboardEvent;
+    const { isTrusted, key = '', ctrlKey, metaKey } = event as Partial<KeyboardEvent>;
     const isTyping = /^.$/u.test(key) && !ctrlKey && !metaKey;
     if (
       !isTrusted ||
