@@ -16,7 +16,7 @@ import {
   type ServerEntry,
 } from '../../runtime/router/catalogue-file.ts';
 import { activate, versionOf } from '../../runtime/router/versions.ts';
-import { contentHash } from './content-hash.ts';
+import { commandsHash, contentHash } from './content-hash.ts';
 import { discard, withStaging } from './staging.ts';
 
 const APP_NAME = /^[a-z\d]([\w.-]{0,62}[a-z\d])?$/i;
@@ -30,6 +30,8 @@ export interface Release {
   /** What the catalogue says of an app that it does not have yet. */
   about: Omit<AppEntry, 'mcps'>;
   server: Omit<ServerEntry, 'name' | 'path' | 'version'> & { version: string };
+  /** The path of the listed version that this download fills in. The version in use does not change. */
+  restores?: string;
 }
 
 export const isAppName = (app: string): boolean => APP_NAME.test(app) && !WINDOWS_DEVICE.test(app);
@@ -61,7 +63,7 @@ export const publishServer = (manifest: Manifest, write: WriteServer): Promise<s
 
 /** The folder is complete before the catalogue names it, so a kill at any moment leaves the old state or the new. */
 export async function publish(release: Release, write: WriteServer): Promise<string> {
-  const { app, about, server } = release;
+  const { app, about, server, restores } = release;
   checkAppName(app);
   if (validVersion(server.version) !== server.version)
     throw refusal(`${quote(server.version)} is not a version such as 1.2.0.`);
@@ -70,14 +72,15 @@ export async function publish(release: Release, write: WriteServer): Promise<str
     await mkdir(built);
     await write(built);
     const facts = {
-      ...server,
       generatedAt: new Date().toISOString().slice(0, 10),
       contentHash: await contentHash(built),
+      commandsHash: await commandsHash(built),
+      ...server,
     };
     let placed: string | undefined;
     return editCatalogue(async (catalogue) => {
       const entry = appIn(catalogue, app) ?? { ...about, mcps: [] };
-      const listed = entry.mcps.find((other) => versionOf(other) === server.version);
+      const listed = entry.mcps.find((other) => (restores ? other.path === restores : versionOf(other) === server.version));
       if (listed && holdsServer(resolve(homeFolder(), listed.path)))
         throw refusal(`${app} ${server.version} is already installed.`, { alreadyInstalled: true });
       const path = freePath(catalogue, release, listed);
@@ -87,7 +90,7 @@ export async function publish(release: Release, write: WriteServer): Promise<str
       placed = folder;
       const added = Object.assign(listed ?? { name: `${app}-mcp` }, facts, { path });
       if (!listed) entry.mcps.push(added);
-      activate(entry, added);
+      if (!restores) activate(entry, added);
       catalogue.applications[app] = entry;
       return folder;
     }).catch(async (error: unknown) => {

@@ -6,7 +6,7 @@ import { homeFolder } from '../base/settings.ts';
 import { privateFolder, readJson, writeJson } from '../base/stored.ts';
 
 export const CATALOGUE_FILE = 'catalogue.json';
-const FORMAT = '2.0.0';
+export const CATALOGUE_FORMAT = '2.0.0';
 const LARGEST_BYTES = 16 * 2 ** 20;
 
 /** One version of an app's server. */
@@ -22,6 +22,10 @@ export interface ServerEntry {
   url?: string;
   /** Of the files that an install takes from the server. */
   contentHash?: string;
+  /** Of src/commands.ts as we generated it, to tell a hand edit. */
+  commandsHash?: string;
+  /** Identifies the source and options of an install, so that repeating it adds nothing. */
+  installedFrom?: string;
   /** The owner agreed at the command line to run code that we did not generate. */
   codeAllowed?: boolean;
 }
@@ -82,10 +86,10 @@ export async function readCatalogueFile(path: string, shownAs = path): Promise<C
   const size = (await stat(path).catch(() => undefined))?.size ?? 0;
   if (size > LARGEST_BYTES) throw refusal(`${shownAs} is larger than the limit of ${LARGEST_BYTES / 2 ** 20} MB.`);
   const data = await readJson(path);
-  if (data === undefined) return { version: FORMAT, applications: {} };
+  if (data === undefined) return { version: CATALOGUE_FORMAT, applications: {} };
   const version = (data as Partial<CatalogueFile> | null)?.version;
   if (typeof version === 'string' && !version.startsWith('2.'))
-    throw refusal(`${shownAs} has format ${version}, and this release reads ${FORMAT}. It was left as it is.`);
+    throw refusal(`${shownAs} has format ${version}, and this release reads ${CATALOGUE_FORMAT}. It was left as it is.`);
   return checked<CatalogueFile>(CATALOGUE, data, `catalogue ${shownAs}`);
 }
 

@@ -46,8 +46,6 @@ export class Catalogue {
   private static latest?: { stamp: string; catalogue: Catalogue };
   /** In the order they were added, ours first. */
   readonly apps = new Map<string, CataloguedApp>();
-  /** The apps we ship, those that the user's hide included. */
-  readonly shipped = new Map<string, CataloguedApp>();
   repository?: string;
 
   /** The catalogue as it is on disk now. It is parsed again only after a change. */
@@ -74,10 +72,8 @@ export class Catalogue {
   private add({ applications, repository }: CatalogueFile, root: string, shipped: boolean): void {
     this.repository = repository ?? this.repository;
     for (const [name, entry] of Object.entries(applications)) {
-      const app = { name, entry, root, shipped };
       this.apps.delete(name);
-      this.apps.set(name, app);
-      if (shipped) this.shipped.set(name, app);
+      this.apps.set(name, { name, entry, root, shipped });
     }
   }
 }

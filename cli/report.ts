@@ -1,0 +1,36 @@
+import { Failure } from '../runtime/base/failure.ts';
+import { withoutSecrets } from '../runtime/base/secrets.ts';
+
+export interface OutputOptions {
+  json?: boolean;
+}
+
+const EXIT = { failed: 1, notFound: 2, consentRequired: 3 };
+
+/** Text from a manifest or a server must not steer the terminal. */
+const plain = (text: string): string => text.replace(/(?!\n)\p{Cc}/gu, ' ');
+
+/** Prints a command's result or failure, as JSON or for a person, and sets the exit code. */
+export async function report<T>(
+  { json }: OutputOptions,
+  work: () => Promise<T>,
+  describe: (result: T) => Array<string | undefined>,
+): Promise<void> {
+  try {
+    const result = withoutSecrets(await work());
+    console.log(json ? JSON.stringify(result) : plain(describe(result).filter(Boolean).join('\n')));
+  } catch (error) {
+    const failure = Failure.from(error);
+    if (json) console.log(JSON.stringify(withoutSecrets(failure.toJSON())));
+    else console.error(plain(withoutSecrets(failure.message)));
+    const { notFound, consentRequired } = failure.details;
+    process.exitCode = consentRequired ? EXIT.consentRequired : notFound ? EXIT.notFound : EXIT.failed;
+  }
+}
+
+/** Lines with their cells padded into columns. */
+export function columns(rows: string[][]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
+  return rows.map((row) => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ').trimEnd());
+}
