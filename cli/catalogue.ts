@@ -33,8 +33,16 @@ export const list = (options: OutputOptions): Promise<void> =>
     async () => ({ apps: listApps(await Catalogue.current()) }),
     ({ apps }) => {
       if (!apps.length) return ['No apps yet. Get one with "webmcp learn URL" or "webmcp install SOURCE".'];
-      const rows = apps.map(({ app, version, operationCount, state, url }) => [app, version, String(operationCount ?? ''), state, url ?? '']);
-      const faults = apps.map(({ app, patternFault }) => patternFault && `The urlPattern of ${app} matches nothing. ${patternFault}`);
+      const rows = apps.map(({ app, version, operationCount, state, url }) => [
+        app,
+        version,
+        String(operationCount ?? ''),
+        state,
+        url ?? '',
+      ]);
+      const faults = apps.map(
+        ({ app, patternFault }) => patternFault && `The urlPattern of ${app} matches nothing. ${patternFault}`,
+      );
       return [...columns([['APP', 'VERSION', 'TOOLS', 'STATE', 'URL'], ...rows]), ...faults];
     },
   );
@@ -62,9 +70,14 @@ export const show = (name: string, options: OutputOptions): Promise<void> =>
 export const route = (url: string, options: OutputOptions & { task?: string; open?: boolean }): Promise<void> =>
   report(
     options,
-    () => withServers((servers, deadline) => new Router(servers, options.open === true).route({ url, task: options.task }, deadline)),
+    () =>
+      withServers((servers, deadline) =>
+        new Router(servers, options.open === true).route({ url, task: options.task }, deadline),
+      ),
     ({ tier, app, version, tools, unmatched, otherApps, unavailable = [], pageNotChecked }) => [
-      tier === 'generic' ? `generic: the geometra tools. To learn this app, run "webmcp learn ${url}".` : `${tier}: ${app} ${version ?? ''}`,
+      tier === 'generic'
+        ? `generic: the geometra tools. To learn this app, run "webmcp learn ${url}".`
+        : `${tier}: ${app} ${version ?? ''}`,
       ...tools.map(describeTool),
       unmatched && `No tool for: ${unmatched.join('; ')}`,
       otherApps && `Also at this address: ${otherApps.join(', ')}`,

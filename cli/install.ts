@@ -20,7 +20,8 @@ export function install(source: string, options: InstallFlags): Promise<void> {
     async () => (await import('../learner/install/install.ts')).install(source, { ...options, consent }),
     ({ app, version, url, path, withheldOrigins, ignoredEdits }) => [
       `Installed ${app} ${version}${url ? ` for ${url}` : ''} in ${path}`,
-      withheldOrigins && `It also asks to give input on ${withheldOrigins.join(', ')}. To let it, install it again with --allow-origin.`,
+      withheldOrigins &&
+        `It also asks to give input on ${withheldOrigins.join(', ')}. To let it, install it again with --allow-origin.`,
       ignoredEdits && `Generated again from the manifest, without the edits they came with: ${ignoredEdits.join(', ')}`,
     ],
   );
@@ -57,6 +58,9 @@ export const build = (name: string, options: OutputOptions): Promise<void> =>
     async () => (await import('../learner/install/rebuild.ts')).rebuild(name),
     ({ app, version, path, editedByHand }) => [
       `Built ${app} ${version} in ${path}`,
-      ...editedByHand.map((file) => `${file} differs from the manifest. It runs here, but only src/overrides.ts is carried to new versions and installs.`),
+      ...editedByHand.map(
+        (file) =>
+          `${file} differs from the manifest. It runs here, but only src/overrides.ts is carried to new versions and installs.`,
+      ),
     ],
   );

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { messageOf } from '../runtime/base/failure.ts';
 import { withoutSecrets } from '../runtime/base/secrets.ts';
 import { VERSION } from '../runtime/base/version.ts';
+import { addCatalogueCommands } from './catalogue-commands.ts';
 import { wholeNumber } from './numbers.ts';
 
 // Each command's code is loaded only when it runs, to keep start-up short.
@@ -20,6 +21,8 @@ program
       ? (await import('./serve.ts')).serve()
       : (await import('./serve-http.ts')).serveOverHttp(options),
   );
+
+addCatalogueCommands(program);
 
 program
   .command('login')

@@ -21,7 +21,9 @@ export const staysInside = (path: string): boolean =>
 function faultOf({ path, type }: ReadEntry): string | undefined {
   if (!staysInside(path)) return `${quote(path)} leads outside its folder`;
   if (path.split('/').length > DEEPEST) return `${quote(path)} is more than ${DEEPEST} folders deep`;
-  return ['File', 'OldFile', 'Directory'].includes(type) ? undefined : `${quote(path)} is not an ordinary file (${type})`;
+  return ['File', 'OldFile', 'Directory'].includes(type)
+    ? undefined
+    : `${quote(path)} is not an ordinary file (${type})`;
 }
 
 async function filesOf(archive: Buffer): Promise<Map<string, Buffer[]>> {

@@ -60,7 +60,9 @@ export async function examine(found: Found): Promise<Candidate> {
   const hash = await contentHash(found.folder);
   const expected = found.listing?.server.contentHash;
   if (expected && expected !== hash)
-    throw refusal(`The server's files have the hash ${hash}, not the ${expected} that its catalogue lists. Nothing was installed.`);
+    throw refusal(
+      `The server's files have the hash ${hash}, not the ${expected} that its catalogue lists. Nothing was installed.`,
+    );
   return { ...(await (isOriginalServer(found.folder) ? original(found) : learned(found))), hash };
 }
 
@@ -78,7 +80,10 @@ async function learned({ folder, listing }: Found): Promise<Omit<Candidate, 'has
       return {
         release: releaseOf(manifest),
         write: (target) => emitServer(manifest, target, overrides),
-        leftOut: { withheldOrigins: some(withheldOrigins), ignoredEdits: some(edited.filter((file) => file.endsWith('.ts'))) },
+        leftOut: {
+          withheldOrigins: some(withheldOrigins),
+          ignoredEdits: some(edited.filter((file) => file.endsWith('.ts'))),
+        },
       };
     },
   };

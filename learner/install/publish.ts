@@ -80,7 +80,9 @@ export async function publish(release: Release, write: WriteServer): Promise<str
     let placed: string | undefined;
     return editCatalogue(async (catalogue) => {
       const entry = appIn(catalogue, app) ?? { ...about, mcps: [] };
-      const listed = entry.mcps.find((other) => (restores ? other.path === restores : versionOf(other) === server.version));
+      const listed = entry.mcps.find((other) =>
+        restores ? other.path === restores : versionOf(other) === server.version,
+      );
       if (listed && holdsServer(resolve(homeFolder(), listed.path)))
         throw refusal(`${app} ${server.version} is already installed.`, { alreadyInstalled: true });
       const path = freePath(catalogue, release, listed);

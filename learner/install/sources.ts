@@ -138,7 +138,10 @@ export async function findCatalogued({ app, entry, folder }: CataloguedServer, s
   if (holdsServer(folder)) return { folder, listing: { ...listing, server: { ...entry, contentHash: undefined } } };
   const tree = await openRepository(staging, `${app.name} is missing from ${folder}`);
   const theirs = appIn(await catalogueOf(tree), app.name)?.mcps.find(({ path }) => path === entry.path);
-  return listedServer(tree, { ...listing, server: { ...entry, contentHash: entry.contentHash ?? theirs?.contentHash } });
+  return listedServer(tree, {
+    ...listing,
+    server: { ...entry, contentHash: entry.contentHash ?? theirs?.contentHash },
+  });
 }
 
 /** Whether `source` is `APP` or `APP@VERSION`, and not a file or a server's folder of that name. */
@@ -157,5 +160,8 @@ export async function findSource(source: string, staging: string, archiveHash?: 
   const [name, version] = splitVersion(source);
   const known = catalogue.apps.get(name)?.entry.mcps.some((server) => !version || server.version === version);
   if (known) return findCatalogued(catalogue.server(source), staging);
-  return serverIn(await openRepository(staging, `${quote(source)} is no file, server folder or catalogued app`), source);
+  return serverIn(
+    await openRepository(staging, `${quote(source)} is no file, server folder or catalogued app`),
+    source,
+  );
 }

@@ -20,7 +20,8 @@ export async function withinLimit(source: AsyncIterable<Uint8Array>, name: strin
   let size = 0;
   for await (const chunk of source) {
     size += chunk.length;
-    if (size > LARGEST_ARCHIVE_MB * 2 ** 20) throw refusal(`${name} is larger than the limit of ${LARGEST_ARCHIVE_MB} MB.`);
+    if (size > LARGEST_ARCHIVE_MB * 2 ** 20)
+      throw refusal(`${name} is larger than the limit of ${LARGEST_ARCHIVE_MB} MB.`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -64,7 +64,9 @@ async function callTool(client: Client, name: string, input: Result, call: Call)
   const text = content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n');
   const result = structuredContent ?? asObject(text);
   if (!isError && result.success !== false) return result;
-  const category = (['selector_not_found', 'timeout', 'state_error'] as const).find((known) => known === result.category);
+  const category = (['selector_not_found', 'timeout', 'state_error'] as const).find(
+    (known) => known === result.category,
+  );
   throw new Failure(category ?? 'unknown', clip(typeof result.error === 'string' ? result.error : text, 2000), unsure);
 }
 

@@ -89,7 +89,9 @@ export async function readCatalogueFile(path: string, shownAs = path): Promise<C
   if (data === undefined) return { version: CATALOGUE_FORMAT, applications: {} };
   const version = (data as Partial<CatalogueFile> | null)?.version;
   if (typeof version === 'string' && !version.startsWith('2.'))
-    throw refusal(`${shownAs} has format ${version}, and this release reads ${CATALOGUE_FORMAT}. It was left as it is.`);
+    throw refusal(
+      `${shownAs} has format ${version}, and this release reads ${CATALOGUE_FORMAT}. It was left as it is.`,
+    );
   return checked<CatalogueFile>(CATALOGUE, data, `catalogue ${shownAs}`);
 }
 

@@ -27,15 +27,28 @@ async function signInAddress({ app, url }: ManageInput, shown: string | undefine
 export async function manage(input: ManageInput, { workspace }: Servers, { deadline }: Call): Promise<Result> {
   switch (input.action) {
     case 'status': {
-      const browser = await browserStatus(workspace, deadline).catch((error) => ({ connected: false, error: messageOf(error) }));
+      const browser = await browserStatus(workspace, deadline).catch((error) => ({
+        connected: false,
+        error: messageOf(error),
+      }));
       const all = listApps(await Catalogue.current()).filter(({ app }) => !input.app || app === input.app);
-      const apps = all.slice(0, MOST_LISTED).map(({ app, version, versions, url, state }) => ({ app, version, versions, url, state }));
-      return { success: true, ...browser, apps, ...(all.length > MOST_LISTED && { moreApps: all.length - MOST_LISTED }) };
+      const apps = all
+        .slice(0, MOST_LISTED)
+        .map(({ app, version, versions, url, state }) => ({ app, version, versions, url, state }));
+      return {
+        success: true,
+        ...browser,
+        apps,
+        ...(all.length > MOST_LISTED && { moreApps: all.length - MOST_LISTED }),
+      };
     }
     case 'relaunch':
       return { success: true, ...(await relaunchBrowser(workspace, deadline)) };
     case 'login':
-      return { success: true, ...(await signInByHand(workspace, await signInAddress(input, workspace.openTab?.url), deadline)) };
+      return {
+        success: true,
+        ...(await signInByHand(workspace, await signInAddress(input, workspace.openTab?.url), deadline)),
+      };
     case 'rollback': {
       if (!input.app) throw refusal('Name the app to roll back.');
       const [app, version = input.version] = splitVersion(input.app);

@@ -31,7 +31,9 @@ export class PageTier {
         return (await pageTools(driver)).map(offerOf);
       };
       try {
-        const offers = await Deadline.run(Math.min(LOOK_MS, deadline.remainingMs), (limit) => Driver.use(tab, limit, look));
+        const offers = await Deadline.run(Math.min(LOOK_MS, deadline.remainingMs), (limit) =>
+          Driver.use(tab, limit, look),
+        );
         if (offers.length) this.lookedAt = tab === own ? undefined : { url, at: performance.now() };
         return offers;
       } finally {
@@ -50,7 +52,8 @@ export class PageTier {
         else if (originOf(tab) !== app.origin || (seen && tab.actedAt < seen.at))
           await openForTools(driver, (seen?.url ?? app).href);
         await driver.loaded();
-        if (originOf(tab) !== app.origin) throw refusal(`${app.origin} sent the tab to ${tab.url}. It may want a sign-in.`);
+        if (originOf(tab) !== app.origin)
+          throw refusal(`${app.origin} sent the tab to ${tab.url}. It may want a sign-in.`);
         const tools = await pageTools(driver);
         const tool = tools.find((candidate) => candidate.name === name);
         if (tool) return invokePageTool(driver, tool, input);

@@ -63,7 +63,11 @@ export async function invokePageTool(driver: Driver, tool: PageTool, input: obje
     const document = tab.frames.main;
     tab.noteAction();
     const { frameId, toolId, name: toolName } = tool;
-    ({ invocationId } = await driver.send('WebMCP.invokeTool', { frameId, input, ...(toolId ? { toolId } : { toolName }) }));
+    ({ invocationId } = await driver.send('WebMCP.invokeTool', {
+      frameId,
+      input,
+      ...(toolId ? { toolId } : { toolName }),
+    }));
     const awaitsPerson = tool.backendNodeId !== undefined && !tool.annotations?.autosubmit;
     while (!responses.has(invocationId) && !awaitsPerson && tab.frames.main === document) {
       deadline.waitingFor = `the page's tool ${tool.name} to answer`;

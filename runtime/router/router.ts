@@ -40,7 +40,12 @@ const LEARN = 'If the task will come up again, learn it: learn_start, do it once
 const COVER_GAP =
   'No tool seems to cover the unmatched parts. Check otherTools (route with no task for their schemas), or do them with the geometra_* tools, which act in the same tab.';
 
-const generic = (suggestion: string, more?: Partial<Route>): Route => ({ tier: 'generic', tools: [], suggestion, ...more });
+const generic = (suggestion: string, more?: Partial<Route>): Route => ({
+  tier: 'generic',
+  tools: [],
+  suggestion,
+  ...more,
+});
 
 /** W3C WebMCP exists in secure contexts only. */
 const mayHavePageTools = (url: URL): boolean => url.protocol === 'https:' || isLoopback(url);
@@ -57,8 +62,9 @@ export class Router {
   private pageTier?: Promise<PageTier>;
 
   constructor(
- readonly servers: Servers,
- private readonly opensPages = true) {}
+    readonly servers: Servers,
+    private readonly opensPages = true,
+  ) {}
 
   async route({ url, task, app }: RouteInput, deadline: Deadline): Promise<Route> {
     if (app) return this.learned(app, task, deadline);
@@ -69,7 +75,8 @@ export class Router {
     const matches = appsAt(await Catalogue.current(), address);
     if (matches.length) return this.bestOf(matches, task, deadline);
     try {
-      const tools = this.opensPages && mayHavePageTools(address) ? await (await this.pages()).offers(address, deadline) : [];
+      const tools =
+        this.opensPages && mayHavePageTools(address) ? await (await this.pages()).offers(address, deadline) : [];
       if (tools.length) return forTask({ tier: 'page', app: address.origin, tools }, task);
       return generic(`${USE_GENERIC} ${LEARN}`);
     } catch (error) {

@@ -35,7 +35,8 @@ export const consentNeeded = (what: string, source: string): Failure =>
 
 const builtFile = (folder: string): string => join(folder, 'dist', 'commands.js');
 
-const unbound = (app: string): Failure => refusal(`${app} is not bound to an address. Run: webmcp install ${app} --url URL`);
+const unbound = (app: string): Failure =>
+  refusal(`${app} is not bound to an address. Run: webmcp install ${app} --url URL`);
 
 function learnedServer({ operations }: Manifest, tools: Tool[]): OpenServer {
   const confidences = new Map(operations.map(({ name, confidence }) => [name, confidence]));
@@ -46,7 +47,12 @@ const offersOf = (server: OpenServer): Offer[] =>
   byConfidence(
     server.tools
       .filter(({ name }) => !BUILT_IN_TOOLS.includes(name))
-      .map(({ name, description, inputSchema }) => ({ name, description, inputSchema, confidence: server.confidenceOf(name) })),
+      .map(({ name, description, inputSchema }) => ({
+        name,
+        description,
+        inputSchema,
+        confidence: server.confidenceOf(name),
+      })),
   );
 
 /** The catalogue's servers as one client uses them: fetched and loaded on first use, and again after a change. */
@@ -77,7 +83,11 @@ export class Servers {
     const { app, folder } = (await Catalogue.current()).server(name);
     if (!app.shipped) return (await this.offers(name, deadline)).tools;
     const manifest = await readManifest(folder);
-    const operations = manifest.operations.map((learned) => ({ ...learned, learned, run: () => Promise.reject(unbound(name)) }));
+    const operations = manifest.operations.map((learned) => ({
+      ...learned,
+      learned,
+      run: () => Promise.reject(unbound(name)),
+    }));
     return offersOf(learnedServer(manifest, toolsOf({ manifest, operations, workspace: this.workspace })));
   }
 
@@ -89,8 +99,7 @@ export class Servers {
   private async present(name: string, deadline: Deadline): Promise<CataloguedServer> {
     let server = (await Catalogue.current()).server(name);
     const { app } = server;
-    if (app.shipped && !app.entry.url)
-      throw unbound(app.name);
+    if (app.shipped && !app.entry.url) throw unbound(app.name);
     if (app.shipped || !holdsServer(server.folder)) {
       deadline.waitingFor = `${app.name} to be downloaded`;
       await deadline.race(this.once(server.folder, () => this.upkeep.download(server)));

@@ -1,5 +1,5 @@
-import { words } from '../base/text.ts';
 import type { ObjectSchema } from '../base/schema.ts';
+import { words } from '../base/text.ts';
 
 /** A tool as `webmcp_route` lists it. `confidence` is null where there is no evidence, as for a page's own tools. */
 export interface Offer {

@@ -15,7 +15,11 @@ export function routerTools(router: () => Promise<Router>): Tool[] {
       type: 'object',
       properties: {
         url: { ...text, maxLength: 8000, description: 'Default: the current tab' },
-        task: { ...text, maxLength: 4000, description: 'What you want done. Keeps the matching tools and names the gaps' },
+        task: {
+          ...text,
+          maxLength: 4000,
+          description: 'What you want done. Keeps the matching tools and names the gaps',
+        },
         app: { ...text, description: 'An app by name, such as one of otherApps, instead of a url' },
       },
       additionalProperties: false,
@@ -46,7 +50,12 @@ export function routerTools(router: () => Promise<Router>): Tool[] {
       'status: the browser and the installed apps. relaunch: start afresh when the browser is stuck. login: show the user a window to sign in to app or url. rollback: switch app to version (default: the one before).',
     inputSchema: {
       type: 'object',
-      properties: { action: { ...text, enum: ['status', 'relaunch', 'login', 'rollback'] }, app: text, url: text, version: text },
+      properties: {
+        action: { ...text, enum: ['status', 'relaunch', 'login', 'rollback'] },
+        app: text,
+        url: text,
+        version: text,
+      },
       required: ['action'],
       additionalProperties: false,
     },

@@ -93,7 +93,11 @@ function tightened(token: string, index: number, tokens: string[]): string {
   // Whoever writes example.com means the dot, and by .*example\.com.* no longer name than that.
   if (token === '.') return afterWord && beforeWord ? '\\.' : token;
   if (!token.startsWith('.*')) return token;
-  const host = tokens.slice(0, index).filter((other) => !other.startsWith('[')).join('').replace(/^.*?:\\?\/\\?\//, '');
+  const host = tokens
+    .slice(0, index)
+    .filter((other) => !other.startsWith('['))
+    .join('')
+    .replace(/^.*?:\\?\/\\?\//, '');
   if (host.includes('/')) return token;
   if (beforeWord && !/\w$/.test(host)) return '(?:.*[./])?';
   return /\w\\?\..*[\w)]$/.test(host) && tokens[index + 1] !== '\\.' ? '(?::\\d+)?(?:\\n.*)?' : token;

@@ -33,7 +33,11 @@ it.each([
   ['a symbolic link', withEntry({ path: 'app/link', type: 'SymbolicLink', linkpath: '../..' }), /not an ordinary file/],
   ['a hard link', withEntry({ path: 'app/link', type: 'Link', linkpath: 'app/a.txt' }), /not an ordinary file/],
   ['deep folders', withEntry({ path: 'a/'.repeat(30) }), /folders deep/],
-  ['too many entries', () => gzipSync(tar(Array.from({ length: 2001 }, (_, at) => ({ path: `f${at}` })))), /more than 2000/],
+  [
+    'too many entries',
+    () => gzipSync(tar(Array.from({ length: 2001 }, (_, at) => ({ path: `f${at}` })))),
+    /more than 2000/,
+  ],
   ['too many bytes', () => Buffer.concat(Array(65).fill(gzipSync(Buffer.alloc(2 ** 20)))), /more than 64 MB/],
   ['two layers of compression', () => gzipSync(gzipSync(tar([fine]))), /no tar archive/],
   ['a cut-off end', () => gzipSync(tar([{ path: 'a', size: 5000 }]).subarray(0, 2000)), /Truncated/],
@@ -45,7 +49,9 @@ it.each([
 });
 
 it('writes only inside its folder, whatever the names', async () => {
-  const path = fc.array(fc.constantFrom('a', '..', '.', '', '\\', '.. '), { minLength: 1, maxLength: 4 }).map((names) => names.join('/'));
+  const path = fc
+    .array(fc.constantFrom('a', '..', '.', '', '\\', '.. '), { minLength: 1, maxLength: 4 })
+    .map((names) => names.join('/'));
   await fc.assert(
     fc.asyncProperty(path, async (name) => {
       const outer = scratchFolder();

@@ -22,7 +22,8 @@ const repository = scratchFolder();
 let host: Site;
 
 const install = (home: string, ...args: string[]) => webmcp(home, ['install', ...args, '--json']);
-const git = (...args: string[]) => execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@t.test', ...args], { cwd: repository });
+const git = (...args: string[]) =>
+  execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@t.test', ...args], { cwd: repository });
 const at = (app: string) => ({ url: `http://${app}.test/`, urlPattern: `${app}\\.test` });
 
 beforeAll(async () => {
@@ -40,22 +41,31 @@ beforeAll(async () => {
     repository,
   );
   const hash = { contentHash: await contentHash(join(repository, 'MCPs/notes/server')) };
-  const apps = { ...listed('notes', {}, hash), ...listed('changed', {}, hash), ...listed('custom'), ...listed('old', at('old'), { codeAllowed: true }), ...listed('outside', {}, { path: '../x' }) };
+  const apps = {
+    ...listed('notes', {}, hash),
+    ...listed('changed', {}, hash),
+    ...listed('custom'),
+    ...listed('old', at('old'), { codeAllowed: true }),
+    ...listed('outside', {}, { path: '../x' }),
+  };
   folderWith({ 'catalogue.json': catalogueOf(apps) }, repository);
   git('init', '-q');
   git('add', '-f', '.');
   git('commit', '-qm', 'Servers');
   git('update-server-info');
 
-  const serve = (root: string) => ({ path, response }: Visit) => {
-    const file = join(root, ...path.split('/').slice(2));
-    response.writeHead(existsSync(file) ? 200 : 404).end(existsSync(file) ? readFileSync(file) : '');
-  };
+  const serve =
+    (root: string) =>
+    ({ path, response }: Visit) => {
+      const file = join(root, ...path.split('/').slice(2));
+      response.writeHead(existsSync(file) ? 200 : 404).end(existsSync(file) ? readFileSync(file) : '');
+    };
   const archive = await create({ cwd: join(repository, 'MCPs'), gzip: true }, ['old']).concat();
   host = await startSite({
     '/files/.+': serve(repository),
     '/private.git/.+': (visit) => {
-      if (visit.request.headers.authorization === `Basic ${btoa('me:opensesame')}`) return serve(join(repository, '.git'))(visit);
+      if (visit.request.headers.authorization === `Basic ${btoa('me:opensesame')}`)
+        return serve(join(repository, '.git'))(visit);
       visit.response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end();
     },
     '/latest': (visit) => redirect(visit, '/old.tgz'),
@@ -67,15 +77,26 @@ afterAll(() => host.close());
 
 describe('a catalogued server that is missing', () => {
   it('is downloaded on first use and generated again, unless it is changed or brings code', async () => {
-    const apps = Object.assign({}, ...['notes', 'custom', 'changed', 'old', 'absent'].map((app) => listed(app, at(app), { codeAllowed: true })));
+    const apps = Object.assign(
+      {},
+      ...['notes', 'custom', 'changed', 'old', 'absent'].map((app) => listed(app, at(app), { codeAllowed: true })),
+    );
     const home = folderWith({ 'catalogue.json': catalogueOf(apps, { repository: `${host.url}/files` }) });
     const router = await startRouter({ WEBMCP_HOME: home });
     const route = (app: string) => router.must('webmcp_route', { url: at(app).url });
     try {
       for (const result of await Promise.all([route('notes'), route('notes')]))
         expect(result).toMatchObject({ tier: 'learned', tools: [{ name: 'create_note' }] });
-      for (const [app, why] of [['custom', /--allow-code/], ['old', /--allow-code/], ['changed', /hash/], ['absent', /no server at/]] as const)
-        expect(await route(app)).toMatchObject({ tier: 'generic', unavailable: [{ error: expect.stringMatching(why) }] });
+      for (const [app, why] of [
+        ['custom', /--allow-code/],
+        ['old', /--allow-code/],
+        ['changed', /hash/],
+        ['absent', /no server at/],
+      ] as const)
+        expect(await route(app)).toMatchObject({
+          tier: 'generic',
+          unavailable: [{ error: expect.stringMatching(why) }],
+        });
     } finally {
       await router.close();
     }
@@ -89,9 +110,13 @@ describe('install', () => {
   it('lets two processes install at once, from a GitHub name and from a git URL', async () => {
     const home = folderWith({ 'catalogue.json': catalogueOf({}, { repository: 'team/servers' }) });
     // Git itself sends the GitHub address to our folder.
-    const config = folderWith({ gitconfig: `[url "${pathToFileURL(repository).href}"]\n\tinsteadOf = https://github.com/team/servers.git\n` });
+    const config = folderWith({
+      gitconfig: `[url "${pathToFileURL(repository).href}"]\n\tinsteadOf = https://github.com/team/servers.git\n`,
+    });
     const results = await Promise.all([
-      webmcp(home, ['install', 'notes', '--url', url, '--json'], { env: { GIT_CONFIG_GLOBAL: join(config, 'gitconfig') } }),
+      webmcp(home, ['install', 'notes', '--url', url, '--json'], {
+        env: { GIT_CONFIG_GLOBAL: join(config, 'gitconfig') },
+      }),
       install(home, `git+${pathToFileURL(repository).href}#notes`, '--as', 'second', '--url', 'http://second.test'),
     ]);
     for (const { body } of results) expect(body).toMatchObject({ version: '1.0.0', ignoredEdits: ['src/commands.ts'] });
@@ -103,7 +128,9 @@ describe('install', () => {
   it("reaches a private repository with the user's git credentials", async () => {
     const home = scratchFolder();
     const args = ['install', `${host.url}/private.git#old`, '--allow-code', '--json'];
-    const withConfig = (gitconfig: string) => ({ env: { GIT_CONFIG_GLOBAL: join(folderWith({ gitconfig }), 'gitconfig'), GIT_CONFIG_NOSYSTEM: '1' } });
+    const withConfig = (gitconfig: string) => ({
+      env: { GIT_CONFIG_GLOBAL: join(folderWith({ gitconfig }), 'gitconfig'), GIT_CONFIG_NOSYSTEM: '1' },
+    });
     expect((await webmcp(home, args, withConfig(''))).body.error).toMatch(/could not be cloned/);
     const helper = '[credential]\n\thelper = "!f() { echo username=me; echo password=opensesame; }; f"\n';
     expect((await webmcp(home, args, withConfig(helper))).body).toMatchObject({ app: 'old', url: 'http://old.test/' });
@@ -134,7 +161,11 @@ describe('install', () => {
     ['a path that leaves the repository', () => [`${repository}#outside`], /leads outside/],
     ['a repository of several apps with none named', () => [repository], /add #NAME/],
     ['a newer manifest', () => [folderWith({ 'manifest.json': { formatVersion: 99 } })], /format 99/],
-    ['an invalid manifest', () => [folderWith({ 'manifest.json': { ...notesManifest(), operations: [{}] } })], /Invalid manifest/],
+    [
+      'an invalid manifest',
+      () => [folderWith({ 'manifest.json': { ...notesManifest(), operations: [{}] } })],
+      /Invalid manifest/,
+    ],
     ['a missing file', () => ['nothing.tgz'], /nothing to install/],
   ])('changes nothing on %s', async (_, args, message) => {
     const home = scratchFolder();
@@ -148,20 +179,33 @@ describe('install', () => {
 it('keeps operations on the origins that the user named', () => {
   const binding = { app: 'notes', url, allowedOrigins: ['http://editor.test'] };
   const opening = (path: string) =>
-    notesManifest({ url: 'http://author.test/', origins: ['http://editor.test', 'http://mail.test'], operations: [operation('a', 1, path)] });
+    notesManifest({
+      url: 'http://author.test/',
+      origins: ['http://editor.test', 'http://mail.test'],
+      operations: [operation('a', 1, path)],
+    });
   const { manifest, withheldOrigins } = bind(opening('http://author.test/new?x={title}'), binding);
   expect([manifest.origins, withheldOrigins]).toEqual([['http://editor.test'], ['http://mail.test']]);
   expect(manifest.operations[0]?.steps[0]).toEqual({ action: 'open', path: '/new?x={title}' });
-  for (const path of ['http://mail.test/', 'HTTP://notes.test@mail.test/', 'http://notes.test{title}/', 'http:///mail.test'])
+  for (const path of [
+    'http://mail.test/',
+    'HTTP://notes.test@mail.test/',
+    'http://notes.test{title}/',
+    'http:///mail.test',
+  ])
     expect(() => bind(opening(path), binding)).toThrow(/not the app/);
 });
 
 it("ships servers that match no address until they are bound, and never writes in the package's folder", async () => {
-  const copy = folderWith({ 'catalogue.json': catalogueOf(listed('notes')), 'MCPs/notes/server/manifest.json': notesManifest() });
+  const copy = folderWith({
+    'catalogue.json': catalogueOf(listed('notes')),
+    'MCPs/notes/server/manifest.json': notesManifest(),
+  });
   for (const name of ['dist', 'templates', 'package.json']) cpSync(name, join(copy, name), { recursive: true });
   symlinkSync(resolve('node_modules'), join(copy, 'node_modules'), 'junction');
   const home = scratchFolder();
-  const cli = async (...args: string[]) => (await webmcp(home, [...args, '--json'], { bin: join(copy, 'dist/webmcp.js') })).body;
+  const cli = async (...args: string[]) =>
+    (await webmcp(home, [...args, '--json'], { bin: join(copy, 'dist/webmcp.js') })).body;
   expect(await cli('show', 'notes')).toMatchObject({ state: 'unbound', tools: [{ name: 'create_note' }] });
   expect((await cli('route', url)).tier).toBe('generic');
   expect((await cli('install', 'notes')).error).toMatch(/Add --url/);

@@ -23,7 +23,9 @@ const routed = async (url: string) => appsAt(await Catalogue.current(), new URL(
 it('opens a stored 2.0.0 catalogue, saved with a byte order mark', async () => {
   folderWith({ 'catalogue.json': `\ufeff${readFileSync('tests/router/samples/catalogue-2.0.0.json', 'utf8')}` }, home);
   const { apps } = (await webmcp(home, ['list', '--json'])).body;
-  expect(apps).toContainEqual(expect.objectContaining({ app: 'notes', version: '1.0.0', versions: ['1.0.0', '1.1.0'] }));
+  expect(apps).toContainEqual(
+    expect.objectContaining({ app: 'notes', version: '1.0.0', versions: ['1.0.0', '1.1.0'] }),
+  );
   expect(apps).toContainEqual(expect.objectContaining({ app: 'forms', operationCount: 30, state: 'not downloaded' }));
   expect(await routed('https://docs.example.test/forms/d/1')).toEqual(['forms']);
 });
@@ -35,7 +37,10 @@ it('keeps versions side by side, and fields it does not know', async () => {
   expect(await publish({ version: '1.1.0' })).toBe(join(home, 'MCPs/notes/server-1.1.0'));
   await expect(publish({ version: '1.1.0' })).rejects.toThrow(/already installed/);
   expect(await useVersion('notes')).toEqual({ app: 'notes', version: '1.0.0', was: '1.1.0' });
-  expect(await activeServer('notes')).toEqual({ folder: join(home, 'MCPs/notes/server'), versions: ['1.0.0', '1.1.0'] });
+  expect(await activeServer('notes')).toEqual({
+    folder: join(home, 'MCPs/notes/server'),
+    versions: ['1.0.0', '1.1.0'],
+  });
   expect(storedCatalogue(home)).toMatchObject({ note: 'ours', applications: other });
 });
 
@@ -48,7 +53,11 @@ it('loses no entry when many are added at once', async () => {
 it.each([
   ['damaged', '{"version": "2.0.0", "applic', /catalogue\.json cannot be read/],
   ['newer', '{"version": "3.0.0", "apps": []}', /catalogue\.json has format 3\.0\.0/],
-  ['invalid', '{"version": "2.0.0", "applications": {"a": {"mcps": [{"name": "a"}]}}}', /applications\.a\.mcps\.0\.path" is required/],
+  [
+    'invalid',
+    '{"version": "2.0.0", "applications": {"a": {"mcps": [{"name": "a"}]}}}',
+    /applications\.a\.mcps\.0\.path" is required/,
+  ],
 ])('names a %s catalogue and never overwrites it', async (_, text, message) => {
   folderWith({ 'catalogue.json': text }, home);
   await expect(publish()).rejects.toThrow(message);
@@ -91,7 +100,8 @@ it('removes a version or an app, but no folder that is not ours', async () => {
 });
 
 it('takes only names that are safe as folders', async () => {
-  for (const name of ['..', 'a/b', 'a\\b', 'NUL', 'con.txt', 'a.', '__proto__', 'a@1', '']) expect(() => checkAppName(name)).toThrow();
+  for (const name of ['..', 'a/b', 'a\\b', 'NUL', 'con.txt', 'a.', '__proto__', 'a@1', ''])
+    expect(() => checkAppName(name)).toThrow();
   await publish({ app: 'constructor' });
   expect(await routed('https://notes.test/')).toEqual(['constructor']);
 });

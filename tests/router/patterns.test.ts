@@ -43,8 +43,18 @@ describe('a urlPattern', () => {
     'https://other.test/#sites.example.test',
     'https://sites.example.test@other.test/',
   ])('is not satisfied by %s', (url) => {
-    const patterns = ['sites\\.example\\.test', 'sites.example.test', '.*\\.sites\\.example\\.test', '[^.]+\\.sites\\.example\\.test'];
-    for (const pattern of [...patterns, 'https://sites\\.example\\.test', 'sites\\.example\\.test.*', '.*sites\\.example\\.test.*'])
+    const patterns = [
+      'sites\\.example\\.test',
+      'sites.example.test',
+      '.*\\.sites\\.example\\.test',
+      '[^.]+\\.sites\\.example\\.test',
+    ];
+    for (const pattern of [
+      ...patterns,
+      'https://sites\\.example\\.test',
+      'sites\\.example\\.test.*',
+      '.*sites\\.example\\.test.*',
+    ])
       expect(matches(pattern, url), pattern).toBe(false);
   });
 
@@ -56,7 +66,13 @@ describe('a urlPattern', () => {
   });
 
   it('is more specific the more of the address it spells out', () => {
-    const patterns = ['.*', 'example\\.test', 'docs\\.example\\.test/.*', 'example\\.test/forms', 'example\\.test/forms/d'];
+    const patterns = [
+      '.*',
+      'example\\.test',
+      'docs\\.example\\.test/.*',
+      'example\\.test/forms',
+      'example\\.test/forms/d',
+    ];
     const scores = patterns.map((pattern) => score(pattern, 'https://docs.example.test/forms/d/1') as number);
     expect(scores).toEqual([...new Set(scores)].sort((a, b) => a - b));
   });
@@ -74,7 +90,12 @@ describe('a urlPattern', () => {
       fc.property(label, label, fc.webPath(), (name, other, path) => {
         const host = `${name}.test`;
         expect(matches(escapeRegExp(host), `https://${host}${path}`)).toBe(true);
-        for (const url of [`${other}${host}`, `${host}.${other}x`, `${other}.example/${host}`, `${other}.example/?${host}`])
+        for (const url of [
+          `${other}${host}`,
+          `${host}.${other}x`,
+          `${other}.example/${host}`,
+          `${other}.example/?${host}`,
+        ])
           expect(matches(escapeRegExp(host), `https://${url}${path}`)).toBe(false);
       }),
       { seed: 4 },
@@ -93,5 +114,6 @@ describe('a urlPattern', () => {
 it('reads addresses as people type them', () => {
   expect(webAddress(' example.test/a ').href).toBe('https://example.test/a');
   expect(webAddress('localhost:3000').href).toBe('http://localhost:3000/');
-  for (const text of ['file:///tmp/a', 'javascript:go()', '/a', 'not an address', '']) expect(() => webAddress(text)).toThrow(/not an http/);
+  for (const text of ['file:///tmp/a', 'javascript:go()', '/a', 'not an address', ''])
+    expect(() => webAddress(text)).toThrow(/not an http/);
 });

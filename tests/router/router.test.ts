@@ -31,8 +31,12 @@ let staging: typeof production;
 
 const cli = (...args: string[]) => webmcp(router.home, [...args, '--json']);
 const names = (route: any) => route.tools.map(({ name }: any) => name);
-const call = (app: string, tool: string, input: object = {}) => router.call('webmcp_call', { app, tool, arguments: input });
-const openTabs = async () => ((await (await fetch(`${browser.url}/json`)).json()) as any[]).filter(({ type }) => type === 'page').map(({ url }) => url);
+const call = (app: string, tool: string, input: object = {}) =>
+  router.call('webmcp_call', { app, tool, arguments: input });
+const openTabs = async () =>
+  ((await (await fetch(`${browser.url}/json`)).json()) as any[])
+    .filter(({ type }) => type === 'page')
+    .map(({ url }) => url);
 
 beforeAll(async () => {
   [browser, production, staging, shop] = await Promise.all([
@@ -64,12 +68,18 @@ describe('a learned server', () => {
 
   it('works the moment it is installed, and is found from the current tab', async () => {
     const operations = [operation('create_note', 0.7), operation('add_note', 0.95), operation('delete_note', 0.99)];
-    expect((await cli('install', folderWith({ 'manifest.json': notesManifest({ url: production.url, operations }) }))).code).toBe(0);
+    expect(
+      (await cli('install', folderWith({ 'manifest.json': notesManifest({ url: production.url, operations }) }))).code,
+    ).toBe(0);
     expect((await call('notes', 'create_note', { title: 'First' })).body).toMatchObject({ success: true });
     expect(production.notes).toEqual(['First']);
     const route = await router.must('webmcp_route');
     expect(route).toMatchObject({ tier: 'learned', app: 'notes', version: '1.0.0' });
-    expect(route.tools[0]).toMatchObject({ name: 'delete_note', confidence: 0.99, inputSchema: { required: ['title'] } });
+    expect(route.tools[0]).toMatchObject({
+      name: 'delete_note',
+      confidence: 0.99,
+      inputSchema: { required: ['title'] },
+    });
     expect((await call('notes', 'get_page_state')).body.url).toBe(`${production.url}/`);
   });
 
@@ -90,7 +100,9 @@ describe('a learned server', () => {
 
   it('works at another address, beside the first', async () => {
     const { path, sha256 } = (await cli('pack', 'notes')).body;
-    expect((await cli('install', path, '--url', staging.url, '--as', 'notes-staging', '--sha256', sha256)).code).toBe(0);
+    expect((await cli('install', path, '--url', staging.url, '--as', 'notes-staging', '--sha256', sha256)).code).toBe(
+      0,
+    );
     expect((await router.must('webmcp_route', { url: staging.url })).app).toBe('notes-staging');
     expect((await call('notes-staging', 'create_note', { title: 'Trial' })).ok).toBe(true);
     expect([production.notes, staging.notes]).toEqual([['First'], ['Trial']]);
@@ -101,7 +113,9 @@ describe('a learned server', () => {
     expect((await cli('install', folderWith({ 'manifest.json': next }))).body.url).toBe(production.url);
     const route = () => router.must('webmcp_route', { url: production.url });
     expect(names(await route())).toEqual(['pin_note']);
-    expect(await router.must('webmcp_manage', { action: 'rollback', app: 'notes' })).toMatchObject({ version: '1.0.0' });
+    expect(await router.must('webmcp_manage', { action: 'rollback', app: 'notes' })).toMatchObject({
+      version: '1.0.0',
+    });
     expect(names(await route())).toContain('create_note');
     expect((await cli('use', 'notes@1.1.0')).code).toBe(0);
     expect((await route()).version).toBe('1.1.0');
@@ -148,15 +162,23 @@ describe("a page's own tools", () => {
   it('run on the page that was routed, with checked input', async () => {
     expect((await call(shop.url, 'add_item', { count: 2 })).body).toEqual({ success: true, output: { added: 2 } });
     expect(await openTabs()).toContain(`${shop.url}/shop?cart=7`);
-    expect((await call(shop.url, 'add_item', { count: 'two' })).body).toMatchObject({ effect: 'none', error: expect.stringContaining("must be integer") });
+    expect((await call(shop.url, 'add_item', { count: 'two' })).body).toMatchObject({
+      effect: 'none',
+      error: expect.stringContaining('must be integer'),
+    });
     expect(shop.received.map(({ body }) => body)).toEqual(['{"count":2}']);
     expect((await router.must('webmcp_route')).tier).toBe('page');
   });
 
   it('cannot hang the router with a schema, and report their failures', async () => {
     expect((await call(shop.url, 'find_item', { name: `${'a'.repeat(60)}!` })).body.error).toMatch(/cannot be checked/);
-    expect((await call(shop.url, 'break_down')).body).toMatchObject({ effect: 'unknown', error: expect.stringContaining('Out of stock') });
-    expect((await router.mustFail('webmcp_call', { app: shop.url, tool: 'add_item', dryRun: true })).error).toMatch(/no dry run/);
+    expect((await call(shop.url, 'break_down')).body).toMatchObject({
+      effect: 'unknown',
+      error: expect.stringContaining('Out of stock'),
+    });
+    expect((await router.mustFail('webmcp_call', { app: shop.url, tool: 'add_item', dryRun: true })).error).toMatch(
+      /no dry run/,
+    );
   });
 
   it('include forms, which are sent only if the page allows it', async () => {
@@ -172,9 +194,15 @@ describe('a server of the original AutoWebMCP', () => {
   it('is not run before consent at the command line', async () => {
     const { applications } = storedCatalogue(router.home);
     const old = listed('old', { url: `${shop.url}/`, urlPattern: `127\\.0\\.0\\.1:${shop.port}` }, { confidence: 0.8 });
-    const files = { 'catalogue.json': catalogueOf({ ...applications, ...old }), 'MCPs/old/server/index.mjs': originalProgram(marks) };
+    const files = {
+      'catalogue.json': catalogueOf({ ...applications, ...old }),
+      'MCPs/old/server/index.mjs': originalProgram(marks),
+    };
     folderWith(files, router.home);
-    expect(await router.must('webmcp_route', { url: shop.url })).toMatchObject({ tier: 'generic', unavailable: [{ app: 'old', consentRequired: true }] });
+    expect(await router.must('webmcp_route', { url: shop.url })).toMatchObject({
+      tier: 'generic',
+      unavailable: [{ app: 'old', consentRequired: true }],
+    });
     expect((await call('old', 'list_tabs')).body.error).toMatch(/webmcp install old --allow-code/);
     expect((await cli('install', 'old')).code).toBe(3);
     expect(existsSync(join(marks, 'ran'))).toBe(false);
