@@ -24,7 +24,7 @@ export function addCatalogueCommands(program: Command): void {
     .option(
       '--allow-origin <origin>',
       'let it give input on a further origin; may be repeated',
-      (origin, before: string[] = []) => [...before, origin],
+      (origin, before?: string[]) => [...(before ?? []), origin],
     )
     .action(async (source, options) => (await changing()).install(source, options));
   for (const [name, argument, description] of [

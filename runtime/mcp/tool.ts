@@ -1,5 +1,5 @@
 import type { Deadline } from '../base/deadline.ts';
-import { Failure } from '../base/failure.ts';
+import { Failure, refusal } from '../base/failure.ts';
 import { checked, type ObjectSchema } from '../base/schema.ts';
 import { checkSize } from './limits.ts';
 
@@ -7,6 +7,8 @@ export type Result = Record<string, unknown>;
 
 export interface Call {
   deadline: Deadline;
+  /** Nothing may be written. */
+  dryRun?: boolean;
   /** Tells a client that asked for progress what is happening. */
   progress(message: string): void;
   /** Adds a base64 image beside the JSON result. */
@@ -30,6 +32,8 @@ export interface Tool<Input = never> {
   acceptedSchema?: ObjectSchema;
   outputSchema?: ObjectSchema;
   annotations?: Annotations;
+  /** It honours `call.dryRun`. Any other tool refuses a dry run, rather than write. */
+  hasDryRun?: boolean;
   /** Returns the result, or throws a Failure. */
   run(input: Input, call: Call): Promise<Result>;
 }
@@ -49,6 +53,8 @@ export async function checkedArguments(tool: Tool, input: unknown): Promise<unkn
 
 /** Checks the arguments, then runs the tool. Every way of calling a tool goes through here. */
 export async function runTool(tool: Tool, input: unknown, call: Call): Promise<Result> {
+  if (call.dryRun && !tool.hasDryRun)
+    throw refusal(`${tool.name} has no dry run.`, { step: 'arguments', effect: 'none' });
   return tool.run((await checkedArguments(tool, input)) as never, call);
 }
 

@@ -36,7 +36,6 @@ export async function openOriginal(
   }
   const inTurn = (tool: Tool<Result>) => (input: Result, call: Call) =>
     workspace.inTurn(call.deadline, async () => {
-      if (call.dryRun) throw refusal(`${app.name} is a server of the original AutoWebMCP, which has no dry run.`);
       await showApp(call.deadline);
       return tool.run(input, call);
     });

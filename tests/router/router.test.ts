@@ -98,6 +98,11 @@ describe('a learned server', () => {
       expect((await call(app, tool)).body).toMatchObject({ effect: 'none', error: expect.stringMatching(message) });
   });
 
+  it('never writes in a dry run', async () => {
+    await router.call('webmcp_call', { app: 'notes', tool: 'create_note', arguments: { title: 'Dry' }, dryRun: true });
+    expect(production.notes).toEqual(['First']);
+  });
+
   it('works at another address, beside the first', async () => {
     const { path, sha256 } = (await cli('pack', 'notes')).body;
     expect((await cli('install', path, '--url', staging.url, '--as', 'notes-staging', '--sha256', sha256)).code).toBe(
