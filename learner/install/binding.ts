@@ -1,5 +1,6 @@
 import { refusal } from '../../runtime/base/failure.ts';
 import { quote } from '../../runtime/base/text.ts';
+import { originOf } from '../../runtime/base/urls.ts';
 import type { Manifest, Step } from '../../runtime/operations/manifest.ts';
 
 export interface Binding {
@@ -9,8 +10,6 @@ export interface Binding {
   allowedOrigins: string[];
 }
 
-const originOf = (url = ''): string | undefined => (URL.canParse(url) ? new URL(url).origin : undefined);
-
 /** Points someone else's manifest at the user's installation, and at no origin that the user has not named. */
 export function bind(
   manifest: Manifest,
@@ -18,7 +17,7 @@ export function bind(
 ): { manifest: Manifest; withheldOrigins: string[] } {
   const [before, now] = [originOf(manifest.url), originOf(url)];
   const further = manifest.origins.filter((origin) => ![before, now].includes(originOf(origin)));
-  const origins = further.filter((origin) => allowedOrigins.includes(originOf(origin) ?? ''));
+  const origins = further.filter((origin) => allowedOrigins.includes(originOf(origin)));
 
   function bound(step: Step, operation: string): Step {
     if (step.action !== 'open') return step;

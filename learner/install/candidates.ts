@@ -5,9 +5,9 @@ import validVersion from 'semver/functions/valid.js';
 import { refusal } from '../../runtime/base/failure.ts';
 import { checked } from '../../runtime/base/schema.ts';
 import { readJson } from '../../runtime/base/stored.ts';
+import { originOf } from '../../runtime/base/urls.ts';
 import { readManifest } from '../../runtime/operations/manifest-file.ts';
 import { isOriginalServer } from '../../runtime/router/catalogue.ts';
-import { emitServer, ownCode } from '../emit/emit.ts';
 import { type Binding, bind } from './binding.ts';
 import { contentHash, filesIn } from './content-hash.ts';
 import { type Release, releaseOf, type WriteServer } from './publish.ts';
@@ -68,6 +68,8 @@ export async function examine(found: Found): Promise<Candidate> {
 
 async function learned({ folder, listing }: Found): Promise<Omit<Candidate, 'hash'>> {
   const theirs = await readManifest(folder);
+  // The compiler is slow to load, so a refusal comes first.
+  const { emitServer, ownCode } = await import('../emit/emit.ts');
   const { overrides, edited } = await ownCode(folder);
   return {
     name: listing?.name ?? theirs.app,
@@ -112,6 +114,9 @@ async function original({ folder, listing }: Found): Promise<Omit<Candidate, 'ha
     plan({ app, url, version }) {
       const urlPattern = listing?.app.urlPattern ?? facts.targetApp?.urlPattern;
       if (!url && !urlPattern) throw unbound(app);
+      const builtFor = originOf(facts.targetApp?.url);
+      if (builtFor && url !== home && originOf(url) !== builtFor)
+        throw refusal(`${app} has ${builtFor} in its code, so it cannot be bound to ${url}.`);
       const { operationCount = facts.operations?.length, confidence } = listing?.server ?? {};
       const about = { displayName: listing?.app.displayName ?? app, url: home, urlPattern };
       return { release: { app, about, server: { version, url, operationCount, confidence } }, write, leftOut: {} };

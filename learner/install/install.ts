@@ -4,7 +4,13 @@ import validVersion from 'semver/functions/valid.js';
 import { Failure, refusal } from '../../runtime/base/failure.ts';
 import { homeFolder } from '../../runtime/base/settings.ts';
 import { Catalogue, type CataloguedServer, holdsServer, isOriginalServer } from '../../runtime/router/catalogue.ts';
-import { appIn, editCatalogue, readCatalogueFile, userCataloguePath } from '../../runtime/router/catalogue-file.ts';
+import {
+  appIn,
+  editCatalogue,
+  readCatalogueFile,
+  type ServerEntry,
+  userCataloguePath,
+} from '../../runtime/router/catalogue-file.ts';
 import { patternOf, webAddress } from '../../runtime/router/match.ts';
 import { consentNeeded } from '../../runtime/router/servers.ts';
 import { useVersion, versionOf } from '../../runtime/router/versions.ts';
@@ -84,7 +90,13 @@ async function addVersion(
   const { release, write, leftOut } = candidate.plan({ ...target, url, version });
   const facts = { url, operationCount: release.server.operationCount, ...leftOut };
 
-  for (const server of present.filter((other) => other.installedFrom === installedFrom)) {
+  const isSame = (server: ServerEntry): boolean =>
+    server.installedFrom === installedFrom ||
+    (server.contentHash === candidate.hash &&
+      server.url === url &&
+      !candidate.foreignCode &&
+      !target.allowedOrigins.length);
+  for (const server of present.filter(isSame)) {
     const path = resolve(homeFolder(), server.path);
     if (server.contentHash !== (await contentHash(path))) continue;
     await useVersion(app, server.version);

@@ -1,12 +1,11 @@
 import type { Protocol } from 'devtools-protocol';
+import { originOf } from '../base/urls.ts';
 import { Downloads } from './downloads.ts';
 import { answerChallenges } from './launch/authentication.ts';
 import { Session } from './session.ts';
 import { Tab } from './tab.ts';
 
 export type TargetInfo = Protocol.Target.TargetInfo;
-
-const originOf = (url: string): string => (URL.canParse(url) ? new URL(url).origin : '');
 
 /** A connection to one browser, and the tabs that we are attached to in it. */
 export class Browser {

@@ -1,8 +1,8 @@
 import { Deadline } from '../base/deadline.ts';
 import { refusal } from '../base/failure.ts';
 import { quote, quoteAll } from '../base/text.ts';
+import { originOf } from '../base/urls.ts';
 import { Driver } from '../browser/driver.ts';
-import type { Tab } from '../browser/tab.ts';
 import type { Workspace } from '../browser/workspace.ts';
 import type { Result } from '../mcp/tool.ts';
 import { invokePageTool, offerOf, openForTools, pageTools } from './page-tools.ts';
@@ -10,8 +10,6 @@ import type { Offer } from './task.ts';
 
 /** A page that takes longer than this to load is routed to the generic tools. */
 const LOOK_MS = 8000;
-
-const originOf = (tab: Tab): string => (URL.canParse(tab.url) ? new URL(tab.url).origin : '');
 
 /** The tools that pages offer of their own, for one client. Their app's name is the page's origin. */
 export class PageTier {
@@ -49,10 +47,10 @@ export class PageTier {
         const seen = this.lookedAt?.url.origin === app.origin ? this.lookedAt : undefined;
         const named = app.href !== `${app.origin}/` && app.href !== tab.url;
         if (named) await openForTools(driver, app.href);
-        else if (originOf(tab) !== app.origin || (seen && tab.actedAt < seen.at))
+        else if (originOf(tab.url) !== app.origin || (seen && tab.actedAt < seen.at))
           await openForTools(driver, (seen?.url ?? app).href);
         await driver.loaded();
-        if (originOf(tab) !== app.origin)
+        if (originOf(tab.url) !== app.origin)
           throw refusal(`${app.origin} sent the tab to ${tab.url}. It may want a sign-in.`);
         const tools = await pageTools(driver);
         const tool = tools.find((candidate) => candidate.name === name);

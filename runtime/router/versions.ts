@@ -2,6 +2,7 @@ import compareVersions from 'semver/functions/compare.js';
 import validVersion from 'semver/functions/valid.js';
 import { refusal } from '../base/failure.ts';
 import { escapeRegExp, quote, quoteAll } from '../base/text.ts';
+import { originOf } from '../base/urls.ts';
 import { type AppEntry, appIn, editCatalogue, type ServerEntry } from './catalogue-file.ts';
 
 export const versionOf = (server: ServerEntry): string => server.version ?? '0.0.0';
@@ -18,8 +19,7 @@ const originPattern = (url: string): string => `^${escapeRegExp(new URL(url).ori
 export function activate(app: AppEntry, server: ServerEntry): void {
   app.activeVersion = versionOf(server);
   if (!server.url) return;
-  const sameOrigin = app.url && URL.canParse(app.url) && originPattern(app.url) === originPattern(server.url);
-  if (!sameOrigin || !app.urlPattern) app.urlPattern = originPattern(server.url);
+  if (originOf(app.url) !== originOf(server.url) || !app.urlPattern) app.urlPattern = originPattern(server.url);
   app.url = server.url;
 }
 

@@ -166,6 +166,16 @@ describe('install', () => {
       () => [folderWith({ 'manifest.json': { ...notesManifest(), operations: [{}] } })],
       /Invalid manifest/,
     ],
+    [
+      'a program bound elsewhere',
+      () => [
+        folderWith({ 'index.mjs': '', 'manifest.json': { targetApp: { name: 'old', url } } }),
+        '--allow-code',
+        '--url',
+        'http://moved.test',
+      ],
+      /in its code/,
+    ],
     ['a missing file', () => ['nothing.tgz'], /nothing to install/],
   ])('changes nothing on %s', async (_, args, message) => {
     const home = scratchFolder();
