@@ -1,6 +1,7 @@
 // What the generic tools drive: a browser tab or a native app.
 import type { Deadline } from '../base/deadline.ts';
 import type { ClickOptions } from '../browser/input.ts';
+import type { Filter } from '../page/model/filter.ts';
 import type { ReaderArgs, ReaderName, Reading } from '../page/model/readers.ts';
 import type { Point } from '../page/pointer.ts';
 
@@ -52,6 +53,8 @@ export interface View {
   click(spot: Spot, options?: ClickOptions): Promise<Point>;
   hover(spot: Spot): Promise<Point>;
   drag(from: string, to: string): Promise<void>;
+  /** Tries to bring out a match that is hidden until it is pointed at. Says whether there was one to try. */
+  uncover?(filter: Filter): Promise<boolean>;
   /** Types where the focus is, and returns facts for the result, such as `value`. Fails if the text went nowhere. */
   type(text: string): Promise<Record<string, unknown>>;
   /** Presses a key or combination, as `parseKeys` reads it. */

@@ -1,1 +1,71 @@
-export const modelApi = {};
+// What the generic tools ask of a document.
+import { elementOf, idOf } from '../dom/handles.ts';
+import { CONTROLS, isDisabled, isVisible } from '../dom/state.ts';
+import { closest, elementAt, focusedElement, lineage } from '../dom/tree.ts';
+import { fieldOf, isSecretField, valueOf } from '../fields/kinds.ts';
+import type { Point } from '../pointer.ts';
+import { beginAction, isReacting } from '../watch.ts';
+import { barriers, isPartOfCaptcha } from './barriers.ts';
+import { changesSinceMark, hasMoved, mark, type PageChanges } from './changes.ts';
+import { DomTree, type Placement } from './dom-tree.ts';
+import { type Filter, matchAll } from './filter.ts';
+import { type ReaderArgs, type ReaderName, read } from './readers.ts';
+import { reveal, scrollFrom } from './scrolling.ts';
+
+export interface Typing {
+  id?: number;
+  /** What the focused field holds. Nothing if the focus is on something else. */
+  value?: string;
+  secret: boolean;
+  /** Nothing has the focus, or a frame does. */
+  elsewhere: boolean;
+}
+
+export const modelApi = {
+  modelRead: (placement: Placement, name: ReaderName, args: unknown[]): unknown =>
+    read(new DomTree(placement), name, args as ReaderArgs<ReaderName>),
+  modelMark: mark,
+  modelHasMoved: hasMoved,
+  modelChanges: (placement: Placement): PageChanges | undefined => changesSinceMark(new DomTree(placement)),
+  modelIsReacting: isReacting,
+  modelBarriers: barriers,
+  modelReveal: reveal,
+  modelScroll: (spot: number | Point | null, deltaY: number | null): boolean => scrollFrom(spot ?? undefined, deltaY ?? undefined),
+
+  /** Where a frame's content starts. Nothing for a frame that is hidden, or is a CAPTCHA's. */
+  modelFrameOrigin(id: number): Point | undefined {
+    const frame = elementOf(id);
+    const { x, y, width } = frame.getBoundingClientRect();
+    if (width <= 1 || !isVisible(frame) || isPartOfCaptcha(frame)) return undefined;
+    return { x: x + frame.clientLeft, y: y + frame.clientTop };
+  },
+
+  /** Why a press at this point must not be given. Completes "it is …". */
+  modelObstacleAt({ x, y }: Point): string | undefined {
+    const hit = elementAt(x, y);
+    if (!hit) return 'outside the window';
+    if (isPartOfCaptcha(hit)) return 'part of a CAPTCHA, which is for a person to solve';
+    if (isDisabled(closest(hit, CONTROLS) ?? hit)) return 'disabled';
+    beginAction();
+    return undefined;
+  },
+
+  /** The nearest thing that shows around the one hidden element that matches, which hovering may bring out. */
+  modelHoverHost(placement: Placement, filter: Filter): number | undefined {
+    const [match, ...others] = matchAll(new DomTree(placement, () => true), filter).filter(({ loose }) => !loose);
+    const host = match && !others.length ? lineage(match.node).find(isVisible) : undefined;
+    return host && !host.matches('html, body') ? idOf(host) : undefined;
+  },
+
+  modelTyping(): Typing {
+    const focused = focusedElement();
+    const field = focused ? fieldOf(focused) : undefined;
+    const value = field && valueOf(field);
+    return {
+      id: field && idOf(field),
+      value: typeof value === 'string' ? value : undefined,
+      secret: field !== undefined && isSecretField(field),
+      elsewhere: !document.hasFocus() || (!field && (!focused || focused.matches('body, iframe, frame'))),
+    };
+  },
+};

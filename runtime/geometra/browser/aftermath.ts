@@ -1,0 +1,79 @@
+// What an action sets off outside the document: requests, downloads and new tabs.
+import { clip } from '../../base/text.ts';
+import type { Download } from '../../browser/downloads.ts';
+import type { Driver } from '../../browser/driver.ts';
+import type { Exchange } from '../../browser/network.ts';
+import type { Tab } from '../../browser/tab.ts';
+import { isPlainRead } from '../../browser/writes.ts';
+
+const MOST_REQUESTS = 50;
+/** Chrome announces a new window before it has made the tab, and the tab before it has a URL. */
+const NEW_TAB_MS = 2000;
+const DOWNLOAD_START_MS = 300;
+
+const summary = ({ method, url }: Exchange): string => `${method} ${clip(new URL(url).pathname, 100)}`;
+
+export class Aftermath {
+  private readonly exchanges: Exchange[] = [];
+  private readonly downloads: Download[] = [];
+  private readonly stops: Array<() => void>;
+  private readonly knownTabs: number;
+  private windowAsked = false;
+
+  constructor(
+    private readonly driver: Driver,
+    isolatedContextId?: string,
+  ) {
+    const { tab } = driver;
+    this.knownTabs = tab.opened.length;
+    this.stops = [
+      tab.browser.downloads.capture(tab, this.downloads, isolatedContextId),
+      tab.session.on('Page.windowOpen', () => (this.windowAsked = true)),
+      tab.network.watch((exchange) => {
+        const matters = exchange.navigates || (/XHR|Fetch|Document/.test(exchange.type) && !isPlainRead(exchange));
+        if (matters && !exchange.polls && this.exchanges.length < MOST_REQUESTS) this.exchanges.push(exchange);
+      }),
+    ];
+  }
+
+  stop(): void {
+    for (const stop of this.stops.splice(0)) stop();
+  }
+
+  /** The tab that the action opened, once it has somewhere to go. */
+  async openedTab(): Promise<Tab | undefined> {
+    const { tab, deadline } = this.driver;
+    const end = performance.now() + NEW_TAB_MS;
+    const waitWhile = async (on: Tab, isPending: () => boolean): Promise<void> => {
+      while (isPending() && !this.downloads.length && performance.now() < end) await deadline.race(on.changes.next(50));
+    };
+    await waitWhile(tab, () => this.windowAsked && tab.opened.length <= this.knownTabs);
+    this.windowAsked = false;
+    const targetId = tab.opened[this.knownTabs];
+    const opened = targetId ? await deadline.race(tab.browser.attach(targetId).catch(() => undefined)) : undefined;
+    if (opened) await waitWhile(opened, () => opened.alive && /^(about:blank)?$/.test(opened.url));
+    tab.opened.splice(this.knownTabs);
+    return opened?.alive && !this.downloads.length ? opened : undefined;
+  }
+
+  /** What the app's server said to the action's writes, and the files that it sent. */
+  async facts(): Promise<Record<string, unknown>> {
+    const { tab, deadline } = this.driver;
+    // A navigation that turns into a download is aborted a moment before the download is announced.
+    const mayDownload = this.exchanges.some(({ navigates, error, status }) => navigates && error && status === 200);
+    for (const end = performance.now() + DOWNLOAD_START_MS; mayDownload && !this.downloads.length && performance.now() < end; ) {
+      await deadline.race(tab.changes.next(20));
+    }
+    const paths: string[] = [];
+    for (const download of this.downloads.splice(0)) paths.push(await tab.browser.downloads.saved(download, deadline));
+    const hasFailed = ({ status = 0, error }: Exchange): boolean => status >= 400 || (!status && /^net::(?!ERR_ABORTED)/.test(error ?? ''));
+    const lines = (exchanges: Exchange[]): string[] =>
+      exchanges.slice(0, 3).map((exchange) => `${summary(exchange)} ${exchange.status ?? exchange.error ?? 'pending'}`);
+    return {
+      download: paths[0],
+      downloads: paths.length > 1 ? paths : undefined,
+      requests: lines(this.exchanges.filter((exchange) => !isPlainRead(exchange) && !hasFailed(exchange))),
+      failedRequests: lines(this.exchanges.filter(hasFailed)),
+    };
+  }
+}

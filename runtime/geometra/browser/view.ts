@@ -1,0 +1,239 @@
+// One call's hold on a browser tab.
+import type { Deadline } from '../../base/deadline.ts';
+import { refusal } from '../../base/failure.ts';
+import { parseKeys } from '../../base/keys.ts';
+import { rememberSecret } from '../../base/secrets.ts';
+import { clip, essence, quote } from '../../base/text.ts';
+import { DialogOpen, Driver } from '../../browser/driver.ts';
+import { type Handle, Stale } from '../../browser/frames.ts';
+import { Blocked, type ClickOptions } from '../../browser/input.ts';
+import type { Tab } from '../../browser/tab.ts';
+import type { Typing } from '../../page/model/api.ts';
+import type { Filter } from '../../page/model/filter.ts';
+import { type ReaderArgs, type ReaderName, type Reading, read } from '../../page/model/readers.ts';
+import { keyIn } from '../../page/model/ui-tree.ts';
+import type { Point } from '../../page/pointer.ts';
+import { NotPressed } from '../not-pressed.ts';
+import type { Outcome, Spot, View } from '../surface.ts';
+import { Aftermath } from './aftermath.ts';
+import { DialogTree } from './dialog-tree.ts';
+import { type FormIds, handleOf, inEachDocument } from './documents.ts';
+
+/** Longer text is entered at once, as key events cost about a millisecond each. */
+const LONGEST_KEYED_TEXT = 200;
+const SCROLL_SETTLE_MS = 1500;
+
+/** What a view needs of the surface that outlives it. */
+export interface TabHolder {
+  readonly tab: Tab | undefined;
+  readonly isolatedContextId?: string;
+  readonly forms: FormIds;
+  marked?: { serial?: number; url: string };
+  moveTo(tab: Tab): void;
+}
+
+export class TabView implements View {
+  driver: Driver;
+  private aftermath?: Aftermath;
+
+  constructor(
+    readonly holder: TabHolder,
+    tab: Tab,
+    readonly deadline: Deadline,
+  ) {
+    this.driver = new Driver(tab, deadline);
+  }
+
+  /** The open JavaScript dialog, which is all there is to see or use until it is answered. */
+  get dialog(): DialogTree | undefined {
+    const { dialog } = this.driver.tab;
+    return dialog && DialogTree.of(dialog);
+  }
+
+  release(): void {
+    this.aftermath?.stop();
+    this.driver.release();
+  }
+
+  async read<Name extends ReaderName>(name: Name, ...args: ReaderArgs<Name>): Promise<Array<Reading<Name>>> {
+    const inPage = await this.unlessDialog(() =>
+      inEachDocument(this.driver, (frame, placement) => this.driver.call(frame, 'modelRead', placement, name, args)),
+    );
+    return (inPage as Array<Reading<Name>> | undefined) ?? (this.dialog ? [read(this.dialog, name, args)] : this.read(name, ...args));
+  }
+
+  async nextChange(atMostMs: number): Promise<void> {
+    if (this.dialog) await this.deadline.race(this.driver.tab.changes.next(atMostMs));
+    else await this.unlessDialog(() => this.driver.ask('nextChange', atMostMs));
+  }
+
+  async isBusy(): Promise<boolean> {
+    if (this.dialog) return false;
+    return this.driver.awaitedRequests().length > 0 || ((await this.unlessDialog(() => this.driver.ask('modelIsReacting'))) ?? false);
+  }
+
+  async mark(): Promise<void> {
+    const { tab } = this.driver;
+    this.aftermath?.stop();
+    this.aftermath = new Aftermath(this.driver, this.holder.isolatedContextId);
+    this.holder.marked = { serial: tab.frames.main?.serial, url: tab.url };
+    // Not awaited: calls reach a page in order, so the input that follows comes after it.
+    if (!tab.dialog) for (const frame of tab.frames.all) frame.call('modelMark').catch(() => {});
+  }
+
+  async outcome(withinMs: number): Promise<Outcome> {
+    const settled = await this.unlessDialog(() => this.driver.settle({ withinMs }));
+    const opened = await this.aftermath?.openedTab();
+    const facts = await this.aftermath?.facts();
+    if (opened) {
+      this.holder.moveTo(opened);
+      this.switchTo(opened);
+      await this.unlessDialog(() => this.driver.loaded().then(() => this.driver.settle({ withinMs })));
+    }
+    const all = await this.unlessDialog(() =>
+      inEachDocument(this.driver, (frame, placement) => this.driver.call(frame, 'modelChanges', placement)),
+    );
+    const changes = (all ?? []).filter((part) => part !== undefined);
+    const navigated = this.hasNavigated();
+    const { tab } = this.driver;
+    const [request] = settled === false ? this.driver.awaitedRequests() : [];
+    return {
+      wait: navigated || tab.dialog || changes.some(({ changed }) => changed) ? 'updated' : 'acknowledged',
+      ...(navigated && { navigated, url: tab.url }),
+      newTab: opened && true,
+      dialog: tab.dialog && { type: tab.dialog.type, message: clip(tab.dialog.message, 1000) },
+      hint: tab.dialog && 'Answer it with geometra_click on its button "OK" or "Cancel".',
+      appeared: changes.flatMap(({ appeared }) => appeared),
+      removed: changes.flatMap(({ removed }) => removed),
+      opened: changes.flatMap((part) => part.opened),
+      invalidFields: changes.flatMap(({ invalidFields }) => invalidFields),
+      focus: changes.find(({ focus }) => focus)?.focus,
+      pending: request && `${request.method} ${clip(request.url, 120)}`,
+      ...facts,
+    };
+  }
+
+  async hasMoved(): Promise<boolean> {
+    const moved = await inEachDocument(this.driver, (frame) => this.driver.call(frame, 'modelHasMoved'));
+    return this.hasNavigated() || moved.includes(true);
+  }
+
+  async click(spot: Spot, options?: ClickOptions): Promise<Point> {
+    if (this.dialog) return this.clickInDialog(this.dialog, spot);
+    if (typeof spot === 'string') return this.onElement(spot, (handle) => this.driver.input.click(handle, options));
+    const obstacle = await this.driver.ask('modelObstacleAt', spot);
+    if (obstacle) throw new NotPressed(obstacle);
+    await this.driver.input.clickAt(spot, options);
+    return spot;
+  }
+
+  async hover(spot: Spot): Promise<Point> {
+    if (typeof spot === 'string') return this.onElement(spot, (handle) => this.driver.input.hover(handle));
+    await this.driver.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...spot });
+    return spot;
+  }
+
+  drag(from: string, to: string): Promise<void> {
+    return this.driver.input.drag(handleOf(this.driver, from), handleOf(this.driver, to));
+  }
+
+  async uncover(filter: Filter): Promise<boolean> {
+    const hosts = await inEachDocument(this.driver, async (frame, placement) => {
+      const id = await this.driver.call(frame, 'modelHoverHost', placement, filter);
+      return id === undefined ? [] : [{ frame, id }];
+    });
+    const [host] = hosts.flat();
+    if (!host || !(await this.driver.input.hover(host).catch(() => undefined))) return false;
+    await this.driver.settle({ withinMs: 500, drawn: true });
+    return true;
+  }
+
+  async type(text: string): Promise<Record<string, unknown>> {
+    const { dialog, driver } = this;
+    if (dialog?.dialog.type === 'prompt') return { value: (dialog.typed = (dialog.typed ?? '') + text) };
+    const focus = async (): Promise<Typing | undefined> =>
+      (await inEachDocument(driver, (frame) => driver.call(frame, 'modelTyping'))).find(({ elsewhere }) => !elsewhere);
+    const before = await focus();
+    if (!before) throw refusal('Nothing has the focus, so the text would go nowhere. Click the field first.');
+    if (before.secret) rememberSecret(text);
+    await (text.length > LONGEST_KEYED_TEXT && before.value !== undefined ? driver.input.insertText(text) : driver.input.type(text));
+    // Enter and Tab hand the text over, and leave nothing to read back.
+    if (before.value === undefined || /[\n\t]/.test(text)) return { valueLength: text.length };
+    await this.unlessDialog(() => driver.ask('calm', 1, false));
+    const after = await this.unlessDialog(focus);
+    if (after?.value === undefined || after.id !== before.id) return { valueLength: text.length };
+    const { value } = after;
+    if (!essence(value).includes(essence(text)) && !(value.length > before.value.length + text.length)) {
+      const holds = before.secret ? `${value.length} characters` : quote(value);
+      throw refusal(`The field did not take all of the text: it now holds ${holds}. geometra_fill_form sets a field whole or not at all.`);
+    }
+    return before.secret || value.length > LONGEST_KEYED_TEXT ? { valueLength: value.length } : { value };
+  }
+
+  async press(keys: string): Promise<void> {
+    const { key } = parseKeys(keys);
+    if (this.dialog && (key === 'Enter' || key === 'Escape')) await this.answer(this.dialog, key === 'Enter');
+    else await this.driver.input.press(keys);
+  }
+
+  async reveal(id: string): Promise<void> {
+    if (this.dialog) return;
+    await this.onElement(id, async (handle) => this.driver.call(handle.frame, 'modelReveal', handle.id));
+  }
+
+  async scroll(spot: Spot | undefined, deltaY?: number): Promise<boolean> {
+    const { driver } = this;
+    const handle = typeof spot === 'string' ? handleOf(driver, spot) : undefined;
+    driver.tab.noteAction();
+    const start = handle?.id ?? (spot as Point | undefined) ?? null;
+    const moved = await driver.call(handle?.frame ?? (await driver.mainFrame()), 'modelScroll', start, deltaY ?? null);
+    await driver.settle({ withinMs: SCROLL_SETTLE_MS, drawn: true });
+    return moved;
+  }
+
+  /** Gives nothing if a dialog opens. If the tab closes itself, as a sign-in popup does, goes on in its opener. */
+  async unlessDialog<T>(work: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof DialogOpen) return undefined;
+      if (this.driver.tab.alive || !this.holder.tab) throw error;
+      this.switchTo(this.holder.tab);
+      return this.unlessDialog(work);
+    }
+  }
+
+  async answer(dialog: DialogTree, accept: boolean): Promise<void> {
+    const { tab } = this.driver;
+    tab.noteAction();
+    await this.deadline.race(tab.session.send('Page.handleJavaScriptDialog', { accept, promptText: dialog.value('input') }));
+    while (tab.dialog === dialog.dialog) await this.deadline.race(tab.changes.next(50));
+  }
+
+  private async clickInDialog(dialog: DialogTree, spot: Spot): Promise<Point> {
+    const part = typeof spot === 'string' ? dialog.byKey(keyIn(spot)) : undefined;
+    if (!part || !dialog.isFocusable(part)) throw new DialogOpen(dialog.dialog);
+    if (part !== 'input') await this.answer(dialog, part === 'ok');
+    const { x, y } = dialog.bounds(part);
+    return { x, y };
+  }
+
+  private async onElement<T>(id: string, work: (handle: Handle) => Promise<T>): Promise<T> {
+    try {
+      return await work(handleOf(this.driver, id));
+    } catch (error) {
+      if (error instanceof Blocked) throw new NotPressed(error.why.reason);
+      throw error instanceof Stale ? new NotPressed('no longer on the page') : error;
+    }
+  }
+
+  private hasNavigated(): boolean {
+    const [{ marked }, { tab }] = [this.holder, this.driver];
+    return marked !== undefined && (marked.url !== tab.url || marked.serial !== tab.frames.main?.serial);
+  }
+
+  private switchTo(tab: Tab): void {
+    this.driver.release();
+    this.driver = new Driver(tab, this.deadline);
+  }
+}

@@ -1,0 +1,93 @@
+// What one element is, is called and holds, as the generic tools show it.
+import { clip, tidy } from '../../base/text.ts';
+import { nameOf, roleOf } from '../dom/names.ts';
+import { isDisabled, isVisible } from '../dom/state.ts';
+import { pieceOf, textOf } from '../dom/text.ts';
+import { childrenOf, focusedElement, parentOf, queryAll, shadowRootOf } from '../dom/tree.ts';
+import { fieldOf, isSecretField, valueOf } from '../fields/kinds.ts';
+import { ACTION_ROLES, FIELD_ROLES, type NodeState, SECTION_ROLES } from './ui-tree.ts';
+
+const LONGEST_NAME = 300;
+export const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
+const NAMED_BY_TEXT = /^(text|paragraph|status|alert|listitem|row|cell|gridcell|tooltip)$/;
+const NAMED_BY_PLAIN_CONTENT = /^(button|link|heading|tab|menuitem|option|columnheader|rowheader)$/;
+const PROSE_ROLES = /^(generic|legend|term|definition|paragraph|document)$/;
+
+export const labelsOf = (element: Element): Element[] => [...((element as HTMLInputElement).labels ?? [])];
+
+/** Styled checkboxes and upload buttons hide the input and show its label. */
+export const isShown = (element: Element): boolean =>
+  isVisible(element) || (element.matches('[type=checkbox], [type=radio], [type=file]') && labelsOf(element).some(isVisible));
+
+const hasOwnText = (element: Element): boolean =>
+  [...childrenOf(element)].some((child) => child instanceof Text && /\S/.test(child.data));
+
+export function shownRole(element: Element): string {
+  const role = roleOf(element);
+  if (PROSE_ROLES.test(role)) return hasOwnText(element) ? 'text' : 'generic';
+  return element.matches(':is(article, aside, main, section, dialog) :is(header, footer):not([role])') ? 'generic' : role;
+}
+
+export function shownName(element: Element, role: string): string {
+  if (!element.hasAttribute('aria-labelledby')) {
+    const label = tidy(element.getAttribute('aria-label') ?? '');
+    if (label) return clip(label, LONGEST_NAME);
+    const isPlain = !element.firstElementChild && !shadowRootOf(element) && NAMED_BY_PLAIN_CONTENT.test(role);
+    const plain = isPlain ? tidy(element.textContent ?? '') : '';
+    if (plain) return clip(plain, LONGEST_NAME);
+    if (role === 'text' && (element.textContent?.length ?? 0) > LONGEST_NAME * 3) return clip(pieceOf(element), LONGEST_NAME);
+    if (NAMED_BY_TEXT.test(role)) return clip(textOf(element), LONGEST_NAME);
+  }
+  const name = nameOf(element);
+  if (name || !SECTION_ROLES.includes(role)) return name;
+  const heading = queryAll(HEADINGS, element).find(isVisible);
+  return heading ? clip(textOf(heading), LONGEST_NAME) : '';
+}
+
+export function takesInput(element: Element, role: string): boolean {
+  if (ACTION_ROLES.includes(role) || FIELD_ROLES.includes(role) || role === 'option' || role === 'treeitem') return true;
+  if (element.matches('label, label *, body, svg *')) return false;
+  if (element.hasAttribute('onclick') || element.matches('[tabindex="0"]:not([role])')) return true;
+  const points = (at: Element | null): boolean => at !== null && getComputedStyle(at).cursor === 'pointer';
+  return points(element) && !points(parentOf(element));
+}
+
+export function shownValue(element: Element, role: string): string | undefined {
+  const spoken = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
+  if (spoken) return spoken;
+  if (!FIELD_ROLES.includes(role) && !element.matches('[type=file]')) return undefined;
+  const field = fieldOf(element);
+  if (!field) return role === 'combobox' ? textOf(element) : undefined;
+  const value = valueOf(field);
+  if (typeof value === 'boolean') return undefined;
+  return isSecretField(field) && value ? '[secret]' : [value].flat().join(', ');
+}
+
+export const isMarkedInvalid = (element: Element): boolean =>
+  element.matches(':user-invalid, [aria-invalid]:not([aria-invalid=false], [aria-invalid=""])');
+
+export function stateOf(element: Element, role: string): NodeState {
+  const aria = (name: string): string | null => element.getAttribute(`aria-${name}`);
+  const native = element.matches('input:is([type=checkbox], [type=radio])') ? (element as HTMLInputElement) : undefined;
+  const ticked = native ? (native.indeterminate ? 'mixed' : String(native.checked)) : (aria('checked') ?? aria('pressed'));
+  const unfolded = element.matches('summary') ? String(element.matches('[open] > *')) : aria('expanded');
+  return {
+    checked: ticked === 'mixed' ? 'mixed' : ticked ? ticked === 'true' : undefined,
+    expanded: unfolded ? unfolded === 'true' : undefined,
+    disabled: (role !== 'text' && isDisabled(element)) || undefined,
+    focused: (element !== document.body && element === focusedElement()) || undefined,
+    selected: element.matches('option:checked, [aria-selected=true]') || undefined,
+    invalid: isMarkedInvalid(element) || undefined,
+    required: element.matches(':required, [aria-required=true]') || undefined,
+    busy: aria('busy') === 'true' || undefined,
+  };
+}
+
+/** Why the app or the browser rejects the field's value. */
+export function complaintAbout(field: Element): string | undefined {
+  const root = field.getRootNode() as Document | ShadowRoot;
+  const ids = (field.getAttribute('aria-errormessage') ?? field.getAttribute('aria-describedby') ?? '').split(/\s+/);
+  const notes = isMarkedInvalid(field) ? ids.flatMap((id) => root.getElementById(id) ?? []).filter(isVisible) : [];
+  const native = isSecretField(field) && !(field as HTMLInputElement).validity.valueMissing ? '' : (field as HTMLInputElement).validationMessage;
+  return clip(notes.map(textOf).join(' ').trim() || native || '', LONGEST_NAME) || undefined;
+}

@@ -1,0 +1,69 @@
+// Narrows a document to the few elements worth a close look, using only what the browser does quickly.
+import { CONTROLS } from '../dom/state.ts';
+import { closest, queryAll, rootsIn } from '../dom/tree.ts';
+import { roughPattern } from './closeness.ts';
+
+const EDITABLE = '[contenteditable=""], [contenteditable=true], [contenteditable=plaintext-only]';
+const TYPED_INTO = 'input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button])';
+/** The elements that can have a role without saying so. */
+// biome-ignore format: a table
+const IMPLICIT: Record<string, string> = {
+  article: 'article', banner: 'header', button: 'button, summary, input:is([type=submit], [type=button], [type=reset], [type=image], [type=file])',
+  cell: 'td', checkbox: '[type=checkbox]', columnheader: 'th', combobox: 'select, input[list]', complementary: 'aside',
+  contentinfo: 'footer', dialog: 'dialog', figure: 'figure', form: 'form', group: 'fieldset, details, optgroup',
+  heading: 'h1, h2, h3, h4, h5, h6', img: 'img', link: 'a[href], area[href]', list: 'ul, ol, menu', listbox: 'select', listitem: 'li',
+  main: 'main', navigation: 'nav', option: 'option', progressbar: 'progress', radio: '[type=radio]', region: 'section', row: 'tr',
+  rowgroup: 'thead, tbody, tfoot', rowheader: 'th', searchbox: '[type=search]', separator: 'hr', slider: '[type=range]',
+  spinbutton: '[type=number]', status: 'output', table: 'table', text: '*', generic: '*', textbox: `${TYPED_INTO}, textarea, ${EDITABLE}`,
+};
+const NAMED_APART = `input, select, textarea, ${EDITABLE}, [aria-labelledby], [aria-label], [title], [alt], [role=combobox]`;
+const SPEAKS_FOR_ITS_TEXT = `${CONTROLS}, h1, h2, h3, h4, h5, h6, [role=heading], [role=status], [role=alert]`;
+const NOT_READ = /^(script|style|noscript|template|head|textarea|select)$/;
+
+export function withRoles(scope: Element, roles: string[]): Element[] {
+  const selector = roles
+    .flatMap((role) => [`[role~="${CSS.escape(role)}"]`, ...(Object.hasOwn(IMPLICIT, role) ? [IMPLICIT[role]] : [])])
+    .join();
+  return [...(scope.matches(selector) ? [scope] : []), ...queryAll(selector, inner(scope))];
+}
+
+/** The whole document is searched faster with no scope at all. */
+const inner = (scope: Element): Element | undefined => (scope === document.documentElement ? undefined : scope);
+
+/** The innermost elements whose text holds the phrase, found by going down only the branches that do. */
+export function textHolders(scope: Element, phrase: string): Element[] {
+  const pattern = roughPattern(phrase);
+  const holders: Element[] = [];
+  const pending: Array<Document | Element | ShadowRoot> = rootsIn(inner(scope));
+  for (let at = pending.pop(); at; at = pending.pop()) {
+    let isInnermost = true;
+    let own = '';
+    for (let child = at.lastChild; child; child = child.previousSibling) {
+      if (child instanceof Text) own = child.data + own;
+      if (!(child instanceof Element) || !pattern.test(child.textContent ?? '')) continue;
+      isInnermost = false;
+      if (!NOT_READ.test(child.localName)) pending.push(child);
+    }
+    const holder = at instanceof ShadowRoot ? at.host : at;
+    if (holder instanceof Element && pattern.test(isInnermost ? (at.textContent ?? '') : own)) holders.push(holder);
+  }
+  return holders;
+}
+
+/** Elements that an attribute or a typed value ties to the phrase. */
+export function labelHolders(phrase: string): Element[] {
+  const pattern = roughPattern(phrase);
+  const says = (element: Element): string =>
+    element.getAttribute('aria-label') ?? element.getAttribute('alt') ?? (element as HTMLInputElement).value ?? '';
+  return queryAll('[aria-label], img[alt], input:not([type]), input[type=text]').filter((element) => pattern.test(says(element)));
+}
+
+/** Every element that may be called, or may hold, the phrase. */
+export function bearersOf(scope: Element, phrase: string): Element[] {
+  const labelled = [...(scope.matches(NAMED_APART) ? [scope] : []), ...queryAll(NAMED_APART, inner(scope))];
+  const withSpeakers = [...textHolders(scope, phrase), ...labelled].flatMap((element) => [
+    closest(element, SPEAKS_FOR_ITS_TEXT) ?? element,
+    element,
+  ]);
+  return [...new Set(withSpeakers)];
+}
