@@ -1,6 +1,7 @@
 // What the generic tools drive: a browser tab or a native app.
 import type { Deadline } from '../base/deadline.ts';
 import type { ClickOptions } from '../browser/input.ts';
+import type { Barriers } from '../page/model/barriers.ts';
 import type { Filter } from '../page/model/filter.ts';
 import type { ReaderArgs, ReaderName, Reading } from '../page/model/readers.ts';
 import type { Point } from '../page/pointer.ts';
@@ -13,6 +14,9 @@ export interface Surface {
   /** Lends one call the surface. Everything that `work` does keeps to the deadline. */
   use<T>(deadline: Deadline, work: (view: View) => Promise<T>): Promise<T>;
   close(): Promise<void>;
+  /** Where forms have ids of their own: that of a form's node, and the node's behind any id. */
+  formIdFor?(id: string): string;
+  nodeFor?(id: string): string;
 }
 
 /** What followed an action. Whatever did not happen is left out. */
@@ -39,9 +43,14 @@ export interface View {
   /** Whether the app is known to be still working, so that what is missing may yet appear. */
   isBusy(): Promise<boolean>;
 
+  /** In a browser: the JavaScript dialog that is open, any CAPTCHA or block page, and a base64 JPEG. */
+  readonly blockingDialog?: { type: string; message: string };
+  barriers?(): Promise<Barriers>;
+  screenshot?(): Promise<string | undefined>;
+
   /** Notes how things stand, before an action. The note outlasts the call. */
   mark(): Promise<void>;
-  /** Waits at most `withinMs` for the app to finish reacting, and says what changed since `mark`. */
+  /** Waits at most `withinMs` for the app to finish reacting, and says what changed since `mark`. May be repeated. */
   outcome(withinMs: number): Promise<Outcome>;
   /** Whether another page or state is shown than at `mark`. */
   hasMoved(): Promise<boolean>;
@@ -59,8 +68,8 @@ export interface View {
   type(text: string): Promise<Record<string, unknown>>;
   /** Presses a key or combination, as `parseKeys` reads it. */
   press(keys: string): Promise<void>;
-  /** Scrolls until as much of the node shows as can. */
-  reveal(id: string): Promise<void>;
+  /** Scrolls until as much of the node shows as can, and says whether that is all of it. */
+  reveal(id: string): Promise<boolean>;
   /**
    * Scrolls what holds the spot (without one, the main scrolling area) by `deltaY`, or down by most of its height.
    * Says whether it moved, once what that brings in has been drawn.

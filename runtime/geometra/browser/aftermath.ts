@@ -14,10 +14,12 @@ const DOWNLOAD_START_MS = 300;
 const summary = ({ method, url }: Exchange): string => `${method} ${clip(new URL(url).pathname, 100)}`;
 
 export class Aftermath {
+  hasOpenedTab?: true;
   private readonly exchanges: Exchange[] = [];
   private readonly downloads: Download[] = [];
   private readonly stops: Array<() => void>;
   private readonly knownTabs: number;
+  private readonly paths: string[] = [];
   private windowAsked = false;
 
   constructor(
@@ -53,7 +55,9 @@ export class Aftermath {
     const opened = targetId ? await deadline.race(tab.browser.attach(targetId).catch(() => undefined)) : undefined;
     if (opened) await waitWhile(opened, () => opened.alive && /^(about:blank)?$/.test(opened.url));
     tab.opened.splice(this.knownTabs);
-    return opened?.alive && !this.downloads.length ? opened : undefined;
+    if (!opened?.alive || this.downloads.length) return undefined;
+    this.hasOpenedTab = true;
+    return opened;
   }
 
   /** What the app's server said to the action's writes, and the files that it sent. */
@@ -64,8 +68,8 @@ export class Aftermath {
     for (const end = performance.now() + DOWNLOAD_START_MS; mayDownload && !this.downloads.length && performance.now() < end; ) {
       await deadline.race(tab.changes.next(20));
     }
-    const paths: string[] = [];
-    for (const download of this.downloads.splice(0)) paths.push(await tab.browser.downloads.saved(download, deadline));
+    const { paths } = this;
+    for (const download of this.downloads.slice(paths.length)) paths.push(await tab.browser.downloads.saved(download, deadline));
     const hasFailed = ({ status = 0, error }: Exchange): boolean => status >= 400 || (!status && /^net::(?!ERR_ABORTED)/.test(error ?? ''));
     const lines = (exchanges: Exchange[]): string[] =>
       exchanges.slice(0, 3).map((exchange) => `${summary(exchange)} ${exchange.status ?? exchange.error ?? 'pending'}`);

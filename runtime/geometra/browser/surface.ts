@@ -3,9 +3,13 @@ import type { Deadline } from '../../base/deadline.ts';
 import { refusal } from '../../base/failure.ts';
 import type { Tab } from '../../browser/tab.ts';
 import type { Workspace } from '../../browser/workspace.ts';
+import { keyIn } from '../../page/model/ui-tree.ts';
 import type { Surface } from '../surface.ts';
 import { FormIds } from './documents.ts';
 import { TabView } from './view.ts';
+
+/** How long a page that has been parsed may go on loading what it shows. */
+const LOAD_MS = 3000;
 
 export class BrowserSurface implements Surface {
   readonly transport = 'proxy';
@@ -45,6 +49,32 @@ export class BrowserSurface implements Surface {
     } finally {
       view.release();
     }
+  }
+
+  nodeFor(id: string): string {
+    return this.forms.nodeFor(id);
+  }
+
+  formIdFor(id: string): string {
+    return this.forms.idFor(keyIn(id));
+  }
+
+  /** Starts a session on the page at `url` or, without one, on the page that is shown. */
+  open(url: string | undefined, { width, height }: { width?: number; height?: number }, deadline: Deadline): Promise<void> {
+    return this.use(deadline, async (view) => {
+      const { driver, dialog } = view;
+      if (dialog && url) await view.answer(dialog, false);
+      if (width || height) {
+        const size = { width: width ?? 1280, height: height ?? 720 };
+        await driver.send('Emulation.setDeviceMetricsOverride', { ...size, deviceScaleFactor: 0, mobile: false });
+      }
+      if (url) {
+        this.forms = new FormIds();
+        driver.answerDialog = ({ type }) => (type === 'beforeunload' ? { accept: true } : undefined);
+        await view.unlessDialog(() => driver.navigate(url).then(() => driver.settle({ withinMs: LOAD_MS })));
+      }
+      view.markPages();
+    });
   }
 
   /** The client's own tab stays open, for a recording or a learned operation may be using it. */

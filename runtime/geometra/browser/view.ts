@@ -9,6 +9,7 @@ import { type Handle, Stale } from '../../browser/frames.ts';
 import { Blocked, type ClickOptions } from '../../browser/input.ts';
 import type { Tab } from '../../browser/tab.ts';
 import type { Typing } from '../../page/model/api.ts';
+import type { Barriers } from '../../page/model/barriers.ts';
 import type { Filter } from '../../page/model/filter.ts';
 import { type ReaderArgs, type ReaderName, type Reading, read } from '../../page/model/readers.ts';
 import { keyIn } from '../../page/model/ui-tree.ts';
@@ -17,7 +18,7 @@ import { NotPressed } from '../not-pressed.ts';
 import type { Outcome, Spot, View } from '../surface.ts';
 import { Aftermath } from './aftermath.ts';
 import { DialogTree } from './dialog-tree.ts';
-import { type FormIds, handleOf, inEachDocument } from './documents.ts';
+import { handleOf, inEachDocument } from './documents.ts';
 
 /** Longer text is entered at once, as key events cost about a millisecond each. */
 const LONGEST_KEYED_TEXT = 200;
@@ -27,7 +28,6 @@ const SCROLL_SETTLE_MS = 1500;
 export interface TabHolder {
   readonly tab: Tab | undefined;
   readonly isolatedContextId?: string;
-  readonly forms: FormIds;
   marked?: { serial?: number; url: string };
   moveTo(tab: Tab): void;
 }
@@ -48,6 +48,11 @@ export class TabView implements View {
   get dialog(): DialogTree | undefined {
     const { dialog } = this.driver.tab;
     return dialog && DialogTree.of(dialog);
+  }
+
+  get blockingDialog(): { type: string; message: string } | undefined {
+    const { dialog } = this.driver.tab;
+    return dialog && { type: dialog.type, message: clip(dialog.message, 1000) };
   }
 
   release(): void {
@@ -73,9 +78,13 @@ export class TabView implements View {
   }
 
   async mark(): Promise<void> {
-    const { tab } = this.driver;
     this.aftermath?.stop();
     this.aftermath = new Aftermath(this.driver, this.holder.isolatedContextId);
+    this.markPages();
+  }
+
+  markPages(): void {
+    const { tab } = this.driver;
     this.holder.marked = { serial: tab.frames.main?.serial, url: tab.url };
     // Not awaited: calls reach a page in order, so the input that follows comes after it.
     if (!tab.dialog) for (const frame of tab.frames.all) frame.call('modelMark').catch(() => {});
@@ -100,8 +109,8 @@ export class TabView implements View {
     return {
       wait: navigated || tab.dialog || changes.some(({ changed }) => changed) ? 'updated' : 'acknowledged',
       ...(navigated && { navigated, url: tab.url }),
-      newTab: opened && true,
-      dialog: tab.dialog && { type: tab.dialog.type, message: clip(tab.dialog.message, 1000) },
+      newTab: this.aftermath?.hasOpenedTab,
+      dialog: this.blockingDialog,
       hint: tab.dialog && 'Answer it with geometra_click on its button "OK" or "Cancel".',
       appeared: changes.flatMap(({ appeared }) => appeared),
       removed: changes.flatMap(({ removed }) => removed),
@@ -176,18 +185,28 @@ export class TabView implements View {
     else await this.driver.input.press(keys);
   }
 
-  async reveal(id: string): Promise<void> {
-    if (this.dialog) return;
-    await this.onElement(id, async (handle) => this.driver.call(handle.frame, 'modelReveal', handle.id));
+  async barriers(): Promise<Barriers> {
+    const parts = await this.unlessDialog(() => inEachDocument(this.driver, (frame) => this.driver.call(frame, 'modelBarriers')));
+    const captchas = (parts ?? []).flatMap(({ captcha }) => captcha ?? []);
+    return { captcha: captchas.find(({ visible }) => visible) ?? captchas[0], blockedSite: parts?.[0]?.blockedSite };
+  }
+
+  async screenshot(): Promise<string | undefined> {
+    return (await this.unlessDialog(() => this.driver.send('Page.captureScreenshot', { format: 'jpeg', quality: 70 })))?.data;
+  }
+
+  reveal(id: string): Promise<boolean> {
+    return this.onElement(id, (handle) => this.driver.call(handle.frame, 'modelReveal', handle.id));
   }
 
   async scroll(spot: Spot | undefined, deltaY?: number): Promise<boolean> {
+    if (this.dialog) return false;
     const { driver } = this;
     const handle = typeof spot === 'string' ? handleOf(driver, spot) : undefined;
     driver.tab.noteAction();
     const start = handle?.id ?? (spot as Point | undefined) ?? null;
     const moved = await driver.call(handle?.frame ?? (await driver.mainFrame()), 'modelScroll', start, deltaY ?? null);
-    await driver.settle({ withinMs: SCROLL_SETTLE_MS, drawn: true });
+    if (moved) await driver.settle({ withinMs: SCROLL_SETTLE_MS, drawn: true });
     return moved;
   }
 

@@ -4,13 +4,17 @@ import { CONTROLS, isDisabled, isVisible } from '../dom/state.ts';
 import { closest, elementAt, focusedElement, lineage } from '../dom/tree.ts';
 import { fieldOf, isSecretField, valueOf } from '../fields/kinds.ts';
 import type { Point } from '../pointer.ts';
-import { beginAction, isReacting } from '../watch.ts';
+import { beginAction, isReacting, waitUntil } from '../watch.ts';
 import { barriers, isPartOfCaptcha } from './barriers.ts';
 import { changesSinceMark, hasMoved, mark, type PageChanges } from './changes.ts';
+import { type Context, contextOf } from './context.ts';
+import { isFullyVisible } from './describe.ts';
+import { closestInContext, formsIn } from './form-fields.ts';
+import { widgetOf } from '../fields/widgets.ts';
 import { DomTree, type Placement } from './dom-tree.ts';
 import { type Filter, matchAll } from './filter.ts';
 import { type ReaderArgs, type ReaderName, read } from './readers.ts';
-import { reveal, scrollFrom } from './scrolling.ts';
+import { reveal, scrolledAt, scrollFrom } from './scrolling.ts';
 
 export interface Typing {
   id?: number;
@@ -21,6 +25,9 @@ export interface Typing {
   elsewhere: boolean;
 }
 
+/** For readings whose result holds no id and no place. */
+const ANYWHERE: Placement = { serial: 0, x: 0, y: 0 };
+
 export const modelApi = {
   modelRead: (placement: Placement, name: ReaderName, args: unknown[]): unknown =>
     read(new DomTree(placement), name, args as ReaderArgs<ReaderName>),
@@ -29,7 +36,24 @@ export const modelApi = {
   modelChanges: (placement: Placement): PageChanges | undefined => changesSinceMark(new DomTree(placement)),
   modelIsReacting: isReacting,
   modelBarriers: barriers,
-  modelReveal: reveal,
+  modelReveal(id: number): boolean {
+    reveal(id);
+    return isFullyVisible(new DomTree(ANYWHERE), elementOf(id));
+  },
+  modelScrolledAt: scrolledAt,
+  modelMiddle: (): Point => ({ x: innerWidth / 2, y: innerHeight / 2 }),
+  modelLoaded: (ms: number): Promise<unknown> => waitUntil(() => document.readyState === 'complete', ms),
+  modelForms: formsIn,
+  modelContexts: (ids: number[]): Context[] => ids.map((id) => contextOf(new DomTree(ANYWHERE), elementOf(id))),
+  modelInContext: (ids: number[], filter: Filter): number[] => closestInContext(new DomTree(ANYWHERE), ids, filter),
+  modelPartCount: (id: number): number => widgetOf(elementOf(id))?.parts.length ?? 1,
+
+  /** The element at a point of the tab's viewport, if it is in this document. */
+  modelElementAt(placement: Placement, { x, y }: Point): number | undefined {
+    const hit = elementAt(x - placement.x, y - placement.y);
+    return hit && !hit.matches('iframe, frame') ? idOf(hit) : undefined;
+  },
+
   modelScroll: (spot: number | Point | null, deltaY: number | null): boolean => scrollFrom(spot ?? undefined, deltaY ?? undefined),
 
   /** Where a frame's content starts. Nothing for a frame that is hidden, or is a CAPTCHA's. */

@@ -123,8 +123,8 @@ export function changesSinceMark(tree: UiTree<Element>): PageChanges | undefined
   const few = <T extends Node>(nodes: T[], text: (node: T) => string): string[] =>
     [...new Set(nodes.slice(0, MOST_TEXTS * 4).map((node) => clip(text(node), LONGEST_TEXT)))].filter(Boolean).slice(0, MOST_TEXTS);
   const focused = focusedElement();
-  const rejected = new Set(since.rejected.size ? tree.invalid?.(tree.root) : []);
-  const changes = {
+  const rejected = new Set(since.rejected.size ? tree.invalid?.(tree.root, true) : []);
+  return {
     changed,
     appeared: few(outermost.filter((element) => isNews(element) && isVisible(element)), textOf),
     removed: few(gone.filter((node) => !after.has(bare(node))), (node) => clip(spaced(node), LONGEST_TEXT / 2)),
@@ -135,8 +135,6 @@ export function changesSinceMark(tree: UiTree<Element>): PageChanges | undefined
     }),
     focus: focused && FIELD_ROLES.includes(tree.role(focused)) ? brief(tree, focused) : undefined,
   };
-  for (const followed of [since.added, since.removed, since.rejected]) followed.clear();
-  return changes;
 }
 
 /** The start of the text of a node that is no longer drawn. */

@@ -38,7 +38,8 @@ export function shownName(element: Element, role: string): string {
     if (role === 'text' && (element.textContent?.length ?? 0) > LONGEST_NAME * 3) return clip(pieceOf(element), LONGEST_NAME);
     if (NAMED_BY_TEXT.test(role)) return clip(textOf(element), LONGEST_NAME);
   }
-  const name = nameOf(element);
+  const isBox = SECTION_ROLES.includes(role) && !element.matches('fieldset, [aria-labelledby], [title]');
+  const name = isBox || (role === 'generic' && !element.matches('[aria-labelledby], [title]')) ? '' : nameOf(element);
   if (name || !SECTION_ROLES.includes(role)) return name;
   const heading = queryAll(HEADINGS, element).find(isVisible);
   return heading ? clip(textOf(heading), LONGEST_NAME) : '';

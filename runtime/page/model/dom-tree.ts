@@ -113,9 +113,8 @@ export class DomTree implements UiTree<Element> {
     return formsOnPage();
   }
 
-  /** Also those that nobody has touched yet, such as an empty required field. */
-  invalid(scope: Element): Element[] {
-    const suspects = queryAll(':is(input, select, textarea):invalid, [aria-invalid=true]', scope);
+  invalid(scope: Element, untouched: boolean): Element[] {
+    const suspects = queryAll(`:is(input, select, textarea):${untouched ? '' : 'user-'}invalid, [aria-invalid=true]`, scope);
     const groups = new Set<string>();
     for (const field of suspects) {
       const group = field.matches('[type=radio]') ? (field as HTMLInputElement).name : '';

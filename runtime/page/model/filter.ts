@@ -74,6 +74,13 @@ function withoutEchoes<Node>(tree: UiTree<Node>, matches: Array<Match<Node>>): A
   return matches.filter(({ node }) => !echoes.has(node));
 }
 
+/** For each context that the filter names, the nodes that `within` finds there and how close that context is. */
+export const contextsFor = <Node>(tree: UiTree<Node>, filter: Filter, within: (scope: Node) => Node[]): Array<Map<Node, number>> =>
+  CONTEXTS.flatMap(([key, kinds]) => {
+    const text = filter[key];
+    return text ? [inContext(tree, text, kinds, within)] : [];
+  });
+
 /** Every node that the filter matches. `anyOf` stands in for a missing role. */
 export function matchAll<Node>(tree: UiTree<Node>, filter: Filter, anyOf?: string[]): Array<Match<Node>> {
   const { id, role } = filter;
@@ -89,10 +96,7 @@ export function matchAll<Node>(tree: UiTree<Node>, filter: Filter, anyOf?: strin
     const isThere = named !== undefined && ancestry(tree, named).includes(scope);
     return isThere && (roles?.includes(tree.role(named)) ?? true) && fits(named) ? [named] : [];
   };
-  const contexts = CONTEXTS.flatMap(([key, kinds]) => {
-    const text = filter[key];
-    return text ? [inContext(tree, text, kinds, within)] : [];
-  });
+  const contexts = contextsFor(tree, filter, within);
   const matches = [...(contexts[0]?.keys() ?? within(tree.root))].flatMap((node) => {
     const all = [...(grades.get(node) ?? []), ...contexts.map((context) => context.get(node) ?? ABSENT)];
     if (all.includes(ABSENT)) return [];

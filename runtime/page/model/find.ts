@@ -27,10 +27,12 @@ export interface FindOptions {
   most: number;
   detail: Detail;
   anyOf?: string[];
+  /** Leave out matches inside a longer word. */
+  wholeWords?: boolean;
 }
 
-export function find<Node>(tree: UiTree<Node>, filter: Filter, { most, detail, anyOf }: FindOptions): Found {
-  const matches = matchAll(tree, filter, anyOf).sort((a, b) => a.rank - b.rank);
+export function find<Node>(tree: UiTree<Node>, filter: Filter, { most, detail, anyOf, wholeWords }: FindOptions): Found {
+  const matches = matchAll(tree, filter, anyOf).filter(({ loose }) => !loose || !wholeWords).sort((a, b) => a.rank - b.rank);
   return { count: matches.length, matches: matches.slice(0, most).map(({ node }) => describe(tree, node, detail)) };
 }
 

@@ -1,8 +1,7 @@
 // Which fields belong together, on pages that use <form> and on those that do not.
 import { DIALOGS } from '../dom/state.ts';
 import { closest, contains, parentOf } from '../dom/tree.ts';
-import { fieldsIn } from '../fields/kinds.ts';
-import { isShown } from './dom-facts.ts';
+import { widgetsIn } from '../fields/widgets.ts';
 
 const HOLDERS = `form, [role=form], [role=search], ${DIALOGS}`;
 const PAGE_CHROME = 'header, nav, footer, [role=banner], [role=navigation]';
@@ -26,4 +25,4 @@ export function groupByForm<Field>(fields: Field[], elementFor: (field: Field) =
   return new Map(bySize.map(([holder, members]) => [holder ?? boxAround(members.map(elementFor)), members]));
 }
 
-export const formsOnPage = (): Element[] => [...groupByForm(fieldsIn().filter(isShown), (field) => field).keys()];
+export const formsOnPage = (): Element[] => [...groupByForm(widgetsIn(), ({ element }) => element).keys()];

@@ -139,11 +139,11 @@ export interface Signals {
   invalidFields: Array<{ id: string; name?: string; error?: string }>;
 }
 
-/** What stands in the way of going on. With `scopeKey`, only that form's fields count. */
-export function signals<Node>(tree: UiTree<Node>, scopeKey?: string): Signals {
+/** What stands in the way of going on. With `key`, only that form's fields count; with `untouched`, empty required ones too. */
+export function signals<Node>(tree: UiTree<Node>, { key, untouched }: { key?: string; untouched: boolean }): Signals {
   const alerts = messagesIn(tree, ['alert']);
-  const scope = (scopeKey === undefined ? undefined : tree.byKey(scopeKey)) ?? tree.root;
-  const invalid = tree.invalid?.(scope) ?? matchAll(tree, { invalid: true }, FIELD_ROLES).map(({ node }) => node);
+  const scope = (key === undefined ? undefined : tree.byKey(key)) ?? tree.root;
+  const invalid = tree.invalid?.(scope, untouched) ?? matchAll(tree, { invalid: true }, FIELD_ROLES).map(({ node }) => node);
   return {
     dialogCount: search(tree, tree.root, { roles: DIALOG_ROLES }).length,
     busyCount: (tree.busy?.() ?? matchAll(tree, { busy: true })).length,

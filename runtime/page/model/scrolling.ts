@@ -2,12 +2,13 @@ import { elementOf } from '../dom/handles.ts';
 import { isVisible } from '../dom/state.ts';
 import { elementAt, parentOf, queryAll } from '../dom/tree.ts';
 import type { Point } from '../pointer.ts';
-import { beginAction } from '../watch.ts';
+import { beginAction, nextFrame } from '../watch.ts';
 import { labelsOf } from './dom-facts.ts';
 
 /** A step leaves some of the old rows in view, so that none is passed over. */
 const STEP = 0.8;
 const SMALLEST_SCROLLER_PX = 40;
+const MOST_FRAMES = 30;
 
 const scrolls = (element: Element): boolean =>
   element.scrollHeight > element.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(element).overflowY);
@@ -42,4 +43,17 @@ export function reveal(id: number): void {
   const element = elementOf(id);
   const shown = [element, ...labelsOf(element)].find(isVisible) ?? element;
   shown.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+}
+
+/** How far the area under a point is scrolled, once it has stopped moving. */
+export async function scrolledAt({ x, y }: Point): Promise<Point> {
+  const scroller = scrollerOf(elementAt(x, y));
+  const now = (): Point => ({ x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop) });
+  await nextFrame();
+  for (let frames = 0; frames < MOST_FRAMES; frames++) {
+    const before = now();
+    await nextFrame();
+    if (before.x === now().x && before.y === now().y) break;
+  }
+  return now();
 }

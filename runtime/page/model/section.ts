@@ -15,6 +15,8 @@ import {
   walk,
 } from './ui-tree.ts';
 
+const MOST_PER_COLLECTION = 100;
+
 export interface SectionOptions {
   maxHeadings?: number;
   maxFields?: number;
@@ -64,9 +66,9 @@ export function section<Node>(tree: UiTree<Node>, id: string, options: SectionOp
     Record<string, Brief[]>,
   ];
   for (const [name, [nodes, offset, most, prefix]] of Object.entries(collections)) {
-    const part = nodes.slice(offset, offset + most);
+    const part = nodes.slice(offset, offset + Math.min(most, MOST_PER_COLLECTION));
     summary[`${name.slice(0, -1)}Count`] = nodes.length;
-    page[name] = { offset, returned: part.length, total: nodes.length, hasMore: offset + most < nodes.length };
+    page[name] = { offset, returned: part.length, total: nodes.length, hasMore: offset + part.length < nodes.length };
     shown[name] = part.map((node) => ({
       ...brief(tree, node, prefix),
       bounds: options.includeBounds ? rounded(tree.bounds(node)) : undefined,
@@ -88,8 +90,8 @@ export function section<Node>(tree: UiTree<Node>, id: string, options: SectionOp
 }
 
 export interface Item extends Brief {
-  /** How far down the list it is. A long list reuses its nodes, so this is what tells two rows apart. */
-  position: number;
+  /** Where in the list it is. A long list reuses its nodes, so this is what tells two rows apart. */
+  position: string;
 }
 
 export interface Listed {
@@ -112,11 +114,12 @@ export function listed<Node>(
   const nodes = marked.length || wanted.role ? marked : repeatedIn(tree, scope);
   const items = nodes.slice(0, wanted.most).map((node) => {
     const origin = tree.contentTop?.(node) ?? 0;
+    const { x, y } = tree.bounds(node);
     const item = brief(tree, node);
     return {
       ...item,
       name: item.name ?? clip(tree.text(node), 300),
-      position: Math.round(tree.bounds(node).y - origin),
+      position: `${Math.round(x)},${Math.round(y - origin)}`,
     };
   });
   return { total: nodes.length, items };

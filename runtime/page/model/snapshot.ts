@@ -17,7 +17,10 @@ export interface SnapshotOptions {
 
 export interface Shown<Entry> {
   nodes: Entry[];
+  /** With the nested ones. */
+  count: number;
   truncated: boolean;
+  viewport?: object;
 }
 
 export type Nested<Entry> = Entry & { children?: Array<Nested<Entry>> };
@@ -74,7 +77,7 @@ export function onScreen<Node>(
   const nodes = found
     .slice(offset, offset + most)
     .map((node) => ({ ...brief(tree, node), bounds: rounded(tree.bounds(node)) }));
-  return { nodes, truncated: found.length > offset + most };
+  return { nodes, count: nodes.length, viewport: tree.viewport, truncated: found.length > offset + most };
 }
 
 function nest<Node, Entry extends object>(
@@ -93,7 +96,7 @@ function nest<Node, Entry extends object>(
     (holder ? (holder.children ??= []) : top).push(entry);
     return true;
   });
-  return { nodes: top, truncated: seen > offset + most };
+  return { nodes: top, count: entries.size, truncated: seen > offset + most };
 }
 
 /** Everything, on screen or not, nested. */

@@ -60,7 +60,7 @@ export interface UiTree<Node> {
   holders?(phrase: string): Node[];
   /** Where there is more to know than roles and states say: the forms, the invalid fields, and what is loading. */
   forms?(): Node[];
-  invalid?(scope: Node): Node[];
+  invalid?(scope: Node, untouched: boolean): Node[];
   busy?(): Node[];
   /** The `y` at which the scrolled content around the node starts: negative once it has been scrolled. */
   contentTop?(node: Node): number;
