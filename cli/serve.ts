@@ -10,11 +10,13 @@ import { guidance } from './skills.ts';
 /** The router's tools for one client, all acting in that client's tab. */
 export function routerService(): Service {
   const workspace = new Workspace();
+  const leaving = new AbortController();
   let router: Promise<Router> | undefined;
   const startRouter = (): Promise<Router> =>
     (router ??= import('./servers.ts').then(({ routerIn }) => routerIn(workspace)));
-  const tools = [...routerTools(startRouter), ...learnTools(workspace), ...geometraTools(workspace)];
+  const tools = [...routerTools(startRouter), ...learnTools(workspace), ...geometraTools(workspace, leaving.signal)];
   async function close(): Promise<void> {
+    leaving.abort();
     await Promise.all([router?.then(({ servers }) => servers.close()), workspace.close()]);
   }
   return { name: 'webmcp', version: VERSION, ...guidance(), tools, close };

@@ -28,7 +28,11 @@ export function pointIn({ x, y }: Partial<Point>): Point | undefined {
 }
 
 /** Runs an action, and adds what followed to its result. */
-export async function act(scene: Scene, { timeoutMs = REACTION_MS }: Timed, action: () => Promise<object>): Promise<Result> {
+export async function act(
+  scene: Scene,
+  { timeoutMs = REACTION_MS }: Timed,
+  action: () => Promise<object>,
+): Promise<Result> {
   await beginAction(scene);
   const result = await action();
   allow(scene.view, timeoutMs);
@@ -38,7 +42,10 @@ export async function act(scene: Scene, { timeoutMs = REACTION_MS }: Timed, acti
 export const wasRejected = (outcome: Result): boolean => Boolean(outcome.invalidFields ?? outcome.failedRequests);
 
 /** Notes what matches before an action, and returns the wait for something that did not. */
-async function expecting(scene: Scene, wait: Wait): Promise<(done: object) => Promise<{ postWait: Waited } & Partial<Outcome>>> {
+async function expecting(
+  scene: Scene,
+  wait: Wait,
+): Promise<(done: object) => Promise<{ postWait: Waited } & Partial<Outcome>>> {
   const { view } = scene;
   const { present = true, timeoutMs = WAIT_MS } = wait;
   const filter = filterIn(wait, scene);
@@ -53,17 +60,26 @@ async function expecting(scene: Scene, wait: Wait): Promise<(done: object) => Pr
       const now = await look();
       if (!now.count) stale = new Set();
       const fresh = now.matches.filter((node) => !stale.has(signOf(node)));
-      if (present ? fresh.length > 0 || now.count > before.count : !now.count && !view.blockingDialog) return { ...now, matches: fresh };
+      if (present ? fresh.length > 0 || now.count > before.count : !now.count && !view.blockingDialog)
+        return { ...now, matches: fresh };
       if (await view.isBusy()) return false;
       const outcome = lean(await view.outcome(0));
-      const again = now.matches.filter(({ name }) => name && (outcome.appeared as string[] | undefined)?.includes(name));
+      const again = now.matches.filter(
+        ({ name }) => name && (outcome.appeared as string[] | undefined)?.includes(name),
+      );
       if (present && again.length) return { ...now, matches: again };
       complainedAt = wasRejected(outcome) ? (complainedAt ?? performance.now()) : undefined;
       return (view.blockingDialog || (complainedAt && since(complainedAt) > COMPLAINT_GRACE_MS)) && 'hopeless';
     });
     const outcome = lean(await view.outcome(0));
     if (typeof ending === 'object') {
-      const postWait = { present, elapsedMs: since(start), matchCount: ending.count, matches: ending.matches.slice(0, 1), fresh: true };
+      const postWait = {
+        present,
+        elapsedMs: since(start),
+        matchCount: ending.count,
+        matches: ending.matches.slice(0, 1),
+        fresh: true,
+      };
       return { ...outcome, postWait };
     }
     const what = `${JSON.stringify(filter)} to ${present ? 'appear' : 'go'}${stale.size && present ? ' (it matches only what was there before)' : ''}`;
@@ -84,7 +100,12 @@ export async function click(scene: Scene, input: Click, reactionMs = input.timeo
       await beginAction(scene);
       return view.click(id, options);
     });
-    return { at: given, target: { id: target.id, role: target.role, name: target.name }, revealSteps: revealSteps || undefined, fallback };
+    return {
+      at: given,
+      target: { id: target.id, role: target.role, name: target.name },
+      revealSteps: revealSteps || undefined,
+      fallback,
+    };
   };
   const awaitCondition = input.waitFor && (await expecting(scene, input.waitFor));
   if (point) await beginAction(scene);
@@ -113,8 +134,13 @@ export const drag = (scene: Scene, input: { from: Aim; to: Aim } & Timed): Promi
 export const type = (scene: Scene, input: { text: string } & Timed): Promise<Result> =>
   act(scene, input, () => scene.view.type(input.text));
 
-export function key(scene: Scene, input: { key: string } & Partial<Record<'ctrl' | 'alt' | 'shift' | 'meta', boolean>> & Timed): Promise<Result> {
-  const keys = [...(['ctrl', 'alt', 'shift', 'meta'] as const).filter((modifier) => input[modifier]), input.key].join('+');
+export function key(
+  scene: Scene,
+  input: { key: string } & Partial<Record<'ctrl' | 'alt' | 'shift' | 'meta', boolean>> & Timed,
+): Promise<Result> {
+  const keys = [...(['ctrl', 'alt', 'shift', 'meta'] as const).filter((modifier) => input[modifier]), input.key].join(
+    '+',
+  );
   return act(scene, input, () => scene.view.press(keys).then(() => ({ key: keys })));
 }
 
@@ -131,7 +157,11 @@ export async function scrollTo(scene: Scene, input: Aim & Timed & { maxSteps?: n
   // A virtualised list holds only the rows near the view, so it is searched from here down, and then from its top.
   for (const fromTop of [false, true]) {
     if (!found && fromTop && (await view.scroll(undefined, -Number.MAX_SAFE_INTEGER))) found = await look();
-    for (let steps = 0; !found && steps < (input.maxSteps ?? MOST_SCROLL_STEPS * 4) && (await view.scroll(undefined)); steps++) {
+    for (
+      let steps = 0;
+      !found && steps < (input.maxSteps ?? MOST_SCROLL_STEPS * 4) && (await view.scroll(undefined));
+      steps++
+    ) {
       found = await look();
       attempts++;
     }

@@ -45,8 +45,12 @@ async function greeting(scene: Scene, input: Input): Promise<Result> {
 export class Engine {
   private readonly sessions: Sessions;
 
-  constructor(private readonly workspace: Workspace) {
+  constructor(
+    private readonly workspace: Workspace,
+    left: AbortSignal,
+  ) {
     this.sessions = new Sessions(workspace);
+    left.addEventListener('abort', () => this.sessions.closeAll());
   }
 
   async run(name: ToolName, input: Input, call: Call): Promise<Result> {
@@ -79,7 +83,8 @@ export class Engine {
 
   private async prepare(input: Input, { deadline }: Call): Promise<Result> {
     refuseEvasion(input);
-    if (/^wss?:/i.test(input.url ?? input.pageUrl ?? '') || (input.sessionId && this.isNative(input))) throw notNative('prepare_browser', 'geometra_connect');
+    if (/^wss?:/i.test(input.url ?? input.pageUrl ?? '') || (input.sessionId && this.isNative(input)))
+      throw notNative('prepare_browser', 'geometra_connect');
     const reused = (await this.workspace.connected()) !== undefined;
     await deadline.race(this.workspace.tab());
     return { prepared: true, reused, pageUrl: input.pageUrl };

@@ -24,7 +24,10 @@ const nodeId = ({ session }: Scene, id?: string): string | undefined => (id && s
 const gone = (id?: string): Failure =>
   new Failure('selector_not_found', `${id} is not on the page. geometra_page_model gives the current ids.`);
 
-const cutAt = (offset: number, other: string): Result => ({ truncated: true, hint: `More follows: pass offset ${offset}, or ${other}.` });
+const cutAt = (offset: number, other: string): Result => ({
+  truncated: true,
+  hint: `More follows: pass offset ${offset}, or ${other}.`,
+});
 
 export async function findIn(view: View, filter: Filter, options: FindOptions): Promise<Found> {
   const parts = await view.read('find', filter, options);
@@ -63,18 +66,27 @@ export async function barriersOn({ view }: Scene, input: ModelInput): Promise<Ba
   if (!captcha?.visible && !blockedSite) return { captcha };
   const what = captcha?.visible ? `a CAPTCHA (${captcha.kind})` : `a block page (${blockedSite?.type})`;
   if (input.blockedSitePolicy === 'error') throw refusal(`The site shows ${what}.`, { captcha, blockedSite });
-  return { captcha, blockedSite, manualHandoff: `The site shows ${what}. Ask the person to deal with it in the browser, then go on.` };
+  return {
+    captcha,
+    blockedSite,
+    manualHandoff: `The site shows ${what}. Ask the person to deal with it in the browser, then go on.`,
+  };
 }
 
 export async function modelOf(scene: Scene, input: ModelInput): Promise<Overview & Barriers & { url: string }> {
   const { surface } = scene.session;
   const { maxPrimaryActions = 6, maxSectionsPerKind = 8 } = input;
-  const options = { maxPrimaryActions: Math.min(maxPrimaryActions, 50), maxSectionsPerKind: Math.min(maxSectionsPerKind, 30) };
+  const options = {
+    maxPrimaryActions: Math.min(maxPrimaryActions, 50),
+    maxSectionsPerKind: Math.min(maxSectionsPerKind, 30),
+  };
   const [parts, barriers] = await Promise.all([scene.view.read('overview', options), barriersOn(scene, input)]);
   const model = parts[0] as Overview;
   for (const part of parts.slice(1)) {
-    for (const key of Object.keys(model.summary) as Array<keyof Overview['summary']>) model.summary[key] += part.summary[key];
-    for (const key of ['headings', 'primaryActions', 'forms', 'dialogs', 'lists', 'status'] as const) (model[key] as unknown[]).push(...part[key]);
+    for (const key of Object.keys(model.summary) as Array<keyof Overview['summary']>)
+      model.summary[key] += part.summary[key];
+    for (const key of ['headings', 'primaryActions', 'forms', 'dialogs', 'lists', 'status'] as const)
+      (model[key] as unknown[]).push(...part[key]);
     model.archetypes = [...new Set([...model.archetypes, ...part.archetypes])];
   }
   for (const form of model.forms) form.id = surface.formIdFor?.(form.id) ?? form.id;
@@ -94,7 +106,11 @@ export async function pageModel(scene: Scene, input: ModelInput & { includeScree
 type Listing = Paged & { maxNodes?: number; id?: string };
 
 /** A stretch of the nodes of all documents, shortened until it fits the budget. */
-async function stretch(scene: Scene, input: Listing, readAll: (options: SnapshotOptions) => Promise<Array<Shown<object>>>): Promise<Result & { nodes: object[] }> {
+async function stretch(
+  scene: Scene,
+  input: Listing,
+  readAll: (options: SnapshotOptions) => Promise<Array<Shown<object>>>,
+): Promise<Result & { nodes: object[] }> {
   const { offset = 0, maxNodes = 400 } = input;
   const id = nodeId(scene, input.id);
   if (id && !(await findIn(scene.view, { id }, { most: 0, detail: 'terse' })).count) throw gone(input.id);
@@ -110,7 +126,10 @@ async function stretch(scene: Scene, input: Listing, readAll: (options: Snapshot
   }
 }
 
-export async function snapshot(scene: Scene, input: Listing & { view?: string; includeScreenshot?: boolean }): Promise<Result> {
+export async function snapshot(
+  scene: Scene,
+  input: Listing & { view?: string; includeScreenshot?: boolean },
+): Promise<Result> {
   const { view: kind = 'compact' } = input;
   await attachScreenshot(scene, input.includeScreenshot);
   let viewport: object | undefined;
@@ -119,12 +138,20 @@ export async function snapshot(scene: Scene, input: Listing & { view?: string; i
     viewport = parts[0]?.viewport;
     return parts;
   });
-  return { view: kind, viewport, context: { pageUrl: scene.session.surface.url }, dialog: scene.view.blockingDialog, ...shown };
+  return {
+    view: kind,
+    viewport,
+    context: { pageUrl: scene.session.surface.url },
+    dialog: scene.view.blockingDialog,
+    ...shown,
+  };
 }
 
 export async function layout(scene: Scene, input: Listing): Promise<Result> {
   const { nodes, ...rest } = await stretch(scene, input, (options) => scene.view.read('layout', options));
-  return input.offset ? { nodes, ...rest } : { ...nodes[0], frames: nodes.length > 1 ? nodes.slice(1) : undefined, ...rest };
+  return input.offset
+    ? { nodes, ...rest }
+    : { ...nodes[0], frames: nodes.length > 1 ? nodes.slice(1) : undefined, ...rest };
 }
 
 export async function expandSection(scene: Scene, input: SectionOptions & { id: string }): Promise<Result> {
@@ -175,5 +202,10 @@ export async function listItems(scene: Scene, input: ListInput): Promise<Result>
   const shown = affordable(distinct().slice(offset, wanted));
   const end = offset + shown.length;
   const isCut = end < distinct().length || !hasEnded;
-  return { itemCount: shown.length, items: shown, truncated: false, ...(isCut && cutAt(end, 'search with geometra_query')) };
+  return {
+    itemCount: shown.length,
+    items: shown,
+    truncated: false,
+    ...(isCut && cutAt(end, 'search with geometra_query')),
+  };
 }

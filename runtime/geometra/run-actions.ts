@@ -29,11 +29,13 @@ const SCHEMAS = new Map(
 
 /** Refuses the whole batch before any of it runs. */
 export async function checkActions({ actions, resumeFromIndex = 0 }: Batch): Promise<void> {
-  if (resumeFromIndex >= actions.length) throw refusal(`resumeFromIndex ${resumeFromIndex} is past the last of the ${actions.length} actions.`);
+  if (resumeFromIndex >= actions.length)
+    throw refusal(`resumeFromIndex ${resumeFromIndex} is past the last of the ${actions.length} actions.`);
   for (const [index, action] of actions.entries()) {
     const schema = SCHEMAS.get(action.type);
     if (!schema) throw refusal(`actions.${index} has an unknown type. Use one of ${[...SCHEMAS.keys()].join(', ')}.`);
-    if ('pageUrl' in action || 'url' in action) throw refusal(`actions.${index} cannot open a page: give pageUrl beside actions.`);
+    if ('pageUrl' in action || 'url' in action)
+      throw refusal(`actions.${index} cannot open a page: give pageUrl beside actions.`);
     await checked(schema, action, `actions.${index} (${action.type})`);
   }
 }
@@ -63,14 +65,19 @@ export async function runActions(scene: Scene, batch: Batch): Promise<Result> {
     const step = { index, type: action.type, ...(await runStep(scene, action)), elapsedMs: since(stepStart) };
     steps.push(step);
     if (!step.ok && (stopOnError || deadline.expired)) ending = { stoppedAt: index, resumeFromIndex: index + 1 };
-    else if (index + 1 < actions.length && since(start) > softTimeoutMs) ending = { paused: true, pausedAt: index + 1, resumeFromIndex: index + 1 };
+    else if (index + 1 < actions.length && since(start) > softTimeoutMs)
+      ending = { paused: true, pausedAt: index + 1, resumeFromIndex: index + 1 };
   }
   const errorCount = steps.filter(({ ok }) => !ok).length;
-  const fallbacks = steps.flatMap(({ index, type, fallback }) => (fallback ? [{ stepIndex: index, type, ...fallback }] : []));
+  const fallbacks = steps.flatMap(({ index, type, fallback }) =>
+    fallback ? [{ stepIndex: index, type, ...fallback }] : [],
+  );
   const isTelling = (step: Result): boolean => !step.ok || Boolean(step.download ?? step.dialog ?? step.failedRequests);
   const wanted = batch.includeSteps === false || batch.output === 'final' ? steps.filter(isTelling) : steps;
   const inFull = affordable(wanted, BUDGET).length;
-  const shown = wanted.map((step, at) => (at < inFull || isTelling(step) ? step : { index: step.index, type: step.type, ok: step.ok }));
+  const shown = wanted.map((step, at) =>
+    at < inFull || isTelling(step) ? step : { index: step.index, type: step.type, ok: step.ok },
+  );
   return {
     completed: !ending && !errorCount,
     stepCount: actions.length,

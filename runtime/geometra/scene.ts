@@ -31,7 +31,11 @@ export function allow({ deadline }: View, ms: number): void {
 }
 
 /** Tries `attempt` at each change until it gives something, for at most `ms`. */
-export async function until<T>(view: View, ms: number, attempt: () => Promise<T | undefined | false>): Promise<T | undefined> {
+export async function until<T>(
+  view: View,
+  ms: number,
+  attempt: () => Promise<T | undefined | false>,
+): Promise<T | undefined> {
   allow(view, ms + RECHECK_MS);
   for (const end = performance.now() + ms; ; ) {
     const started = performance.now();
@@ -55,9 +59,13 @@ export function affordable<T>(entries: T[], budget = BUDGET): T[] {
 }
 
 /** How a batch leaves the page. */
-export async function finalState({ view, session }: Scene, scope?: { key?: string; untouched: boolean }): Promise<Signals & { pageUrl: string }> {
+export async function finalState(
+  { view, session }: Scene,
+  scope?: { key?: string; untouched: boolean },
+): Promise<Signals & { pageUrl: string }> {
   const parts = await view.read('signals', scope ?? { untouched: false });
-  const total = (key: Extract<keyof Signals, `${string}Count`>): number => parts.reduce((sum, part) => sum + part[key], 0);
+  const total = (key: Extract<keyof Signals, `${string}Count`>): number =>
+    parts.reduce((sum, part) => sum + part[key], 0);
   return {
     pageUrl: session.surface.url,
     dialogCount: total('dialogCount'),
@@ -77,4 +85,9 @@ export interface Fallback {
   attempts: number;
 }
 
-export const fallbackBy = (reason: string, attempts = 2): Fallback => ({ attempted: true, used: true, reason, attempts });
+export const fallbackBy = (reason: string, attempts = 2): Fallback => ({
+  attempted: true,
+  used: true,
+  reason,
+  attempts,
+});

@@ -36,7 +36,9 @@ export interface OpenInput {
 
 export function refuseEvasion({ stealth, browserMode }: OpenInput): void {
   if (stealth || browserMode === 'cloakbrowser')
-    throw refusal('stealth and cloakbrowser are not offered: webmcp reports CAPTCHAs and blocks, and never evades them. Leave them out, and hand any challenge to the person.');
+    throw refusal(
+      'stealth and cloakbrowser are not offered: webmcp reports CAPTCHAs and blocks, and never evades them. Leave them out, and hand any challenge to the person.',
+    );
 }
 
 export class Sessions {
@@ -70,7 +72,10 @@ export class Sessions {
     const session = sessionId === undefined ? this.usual : this.list().find(({ id }) => id === sessionId);
     if (session) return session;
     if (!this.open.size) throw refusal('Not connected. Call geometra_connect first.');
-    const problem = sessionId === undefined ? 'Several sessions are open: give sessionId.' : `No open session has the id ${quote(sessionId)}.`;
+    const problem =
+      sessionId === undefined
+        ? 'Several sessions are open: give sessionId.'
+        : `No open session has the id ${quote(sessionId)}.`;
     throw refusal(problem, { sessions: this.describe() });
   }
 
@@ -78,14 +83,15 @@ export class Sessions {
   async connect(input: OpenInput, deadline: Deadline, reload: boolean): Promise<Session> {
     refuseEvasion(input);
     const url = input.pageUrl ?? input.url;
-    if (url === undefined || (input.url ?? url) !== url) throw refusal('Give either pageUrl (a web page) or url (a native app, ws://…).');
+    if (url === undefined || (input.url ?? url) !== url)
+      throw refusal('Give either pageUrl (a web page) or url (a native app, ws://…).');
     if (/^wss?:/i.test(url)) return this.connectNative(url, input, deadline);
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
       throw refusal(`${quote(url)} cannot be opened: give a whole http://, https:// or ws:// URL.`);
     const named = input.sessionId === undefined ? undefined : this.find(input.sessionId);
     if (named && !(named.surface instanceof BrowserSurface)) throw refusal('A native session cannot open a web page.');
     const wasOpen = new Set(this.list());
-    const session = named ?? (input.isolated || input.proxy ? await this.isolatedSession(input) : undefined) ?? (await this.workspace.tab().then(() => this.ownSession()));
+    const session = named ?? (await deadline.race(this.browserSession(input)));
     const surface = session.surface as BrowserSurface;
     const isShown = surface.url === new URL(url).href;
     const stays = isShown && (!reload || (session === this.own && this.wasUsedByOthers(surface.tab as Tab)));
@@ -114,21 +120,30 @@ export class Sessions {
     await session.surface.close();
   }
 
+  closeAll(): void {
+    for (const session of this.open.values()) void this.close(session);
+  }
+
   private wasUsedByOthers(tab: Tab): boolean {
     return this.left?.tab !== tab || this.left.actedAt !== tab.actedAt;
   }
 
-  private async connectNative(url: string, _input: OpenInput, _deadline: Deadline): Promise<Session> {
+  private async connectNative(url: string, input: OpenInput, deadline: Deadline): Promise<Session> {
     await this.makeRoom();
-    throw refusal(`${url} is a native app, which this build cannot drive.`);
+    const { NativeSurface } = await import('../native/client/surface.ts');
+    const surface = await NativeSurface.open(url, input, deadline);
+    await surface.use(deadline, (view) => view.mark());
+    return this.add(surface);
   }
 
   private ownSession(): Session {
     return (this.own ??= this.add(new BrowserSurface(this.workspace)));
   }
 
-  private async isolatedSession({ proxy }: OpenInput): Promise<Session> {
-    if (proxy?.username || proxy?.password) throw refusal('A proxy that needs a user name and password is not supported.');
+  private async browserSession({ isolated, proxy }: OpenInput): Promise<Session> {
+    if (!isolated && !proxy) return this.workspace.tab().then(() => this.ownSession());
+    if (proxy?.username || proxy?.password)
+      throw refusal('A proxy that needs a user name and password is not supported.');
     await this.makeRoom();
     const browser = await this.workspace.browser();
     const contextId = await browser.newContext({ proxyServer: proxy?.server, proxyBypassList: proxy?.bypass });
@@ -141,7 +156,10 @@ export class Sessions {
     const all = this.list();
     if (all.length < MOST_SESSIONS) return;
     const spare = all.find((session) => session.isIncidental && session !== this.own);
-    if (!spare) throw refusal(`${MOST_SESSIONS} sessions are open, which is the most. End one with geometra_disconnect.`, { sessions: this.describe() });
+    if (!spare)
+      throw refusal(`${MOST_SESSIONS} sessions are open, which is the most. End one with geometra_disconnect.`, {
+        sessions: this.describe(),
+      });
     await this.close(spare);
   }
 

@@ -19,7 +19,9 @@ const BY_HAND = 'geometra_click, geometra_type and geometra_key';
 export const isInTab = (scene: Scene): scene is TabScene => scene.view instanceof TabView;
 
 export const notNative = (name: string, instead: string): Error =>
-  refusal(`geometra_${name} needs a browser, and is not supported on the native Textura server of this session. Use ${instead} instead.`);
+  refusal(
+    `geometra_${name} needs a browser, and is not supported on the native Textura server of this session. Use ${instead} instead.`,
+  );
 
 const inTab =
   <Input>(name: string, run: (scene: TabScene, input: Input) => Promise<Result>, instead = BY_HAND) =>
@@ -60,5 +62,9 @@ export const STEPS = {
   select_option: inTab('select_option', selectOption),
   set_checked: inTab('set_checked', setChecked),
   wheel: inTab('wheel', wheel, 'geometra_scroll_to'),
-  generate_pdf: inTab('generate_pdf', ({ view }, input: PdfInput) => printPage(view.driver, input), 'geometra_snapshot'),
+  generate_pdf: inTab(
+    'generate_pdf',
+    ({ view }, input: PdfInput) => printPage(view.driver, input),
+    'geometra_snapshot',
+  ),
 } satisfies Record<string, Step>;

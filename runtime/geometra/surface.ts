@@ -68,8 +68,8 @@ export interface View {
   type(text: string): Promise<Record<string, unknown>>;
   /** Presses a key or combination, as `parseKeys` reads it. */
   press(keys: string): Promise<void>;
-  /** Scrolls until as much of the node shows as can, and says whether that is all of it. */
-  reveal(id: string): Promise<boolean>;
+  /** Scrolls until as much of the node shows as can. */
+  reveal(id: string): Promise<void>;
   /**
    * Scrolls what holds the spot (without one, the main scrolling area) by `deltaY`, or down by most of its height.
    * Says whether it moved, once what that brings in has been drawn.

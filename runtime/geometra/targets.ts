@@ -34,7 +34,11 @@ export function filterIn(input: object, { session }: Pick<Scene, 'session'>): Fi
 export const noMatch = (filter: Filter): string => `No elements found matching ${JSON.stringify(filter)}`;
 
 /** Retries `attempt` for as long as the caller allows or, by default, as the app seems to be getting somewhere. */
-export async function patiently<T>(view: View, timeoutMs: number | undefined, attempt: () => Promise<T | undefined>): Promise<T | undefined> {
+export async function patiently<T>(
+  view: View,
+  timeoutMs: number | undefined,
+  attempt: () => Promise<T | undefined>,
+): Promise<T | undefined> {
   let idleSince = performance.now();
   const ending = await until(view, timeoutMs ?? PATIENCE_MS.busy, async () => {
     const result = await attempt();
@@ -71,7 +75,11 @@ export async function notFound(view: View, filter: Filter, details?: object): Pr
   const similar = (await view.read('similar', filter)).flat().slice(0, 6);
   const dialog = view.blockingDialog;
   const why = dialog ? '. A JavaScript dialog is open: answer it first.' : '';
-  return new Failure('selector_not_found', noMatch(filter) + why, { dialog, similar: similar.length ? similar : undefined, ...details });
+  return new Failure('selector_not_found', noMatch(filter) + why, {
+    dialog,
+    similar: similar.length ? similar : undefined,
+    ...details,
+  });
 }
 
 /** Finds the target and brings it into view. */
@@ -92,16 +100,30 @@ export async function locate(scene: Scene, aim: Aim): Promise<Target> {
   }
   const target = choice?.best[0];
   if (!target) {
-    throw await notFound(view, filter, { fallback: { attempted: true, used: false, reasonsTried, attempts: reasonsTried.length + 1 } });
+    throw await notFound(view, filter, {
+      fallback: { attempted: true, used: false, reasonsTried, attempts: reasonsTried.length + 1 },
+    });
   }
   const isInView = choice?.fullyVisible === true;
-  if (!isInView && !(await view.reveal(target.id)) && aim.fullyVisible !== false) reasonsTried.push('relaxed-visibility');
+  if (!isInView) {
+    await view.reveal(target.id);
+    const isCutOff = aim.fullyVisible !== false && !(await chooseIn(view, { id: target.id }))?.fullyVisible;
+    if (isCutOff) reasonsTried.push('relaxed-visibility');
+  }
   const reason = reasonsTried.at(-1);
-  return { target, revealSteps: isInView ? 0 : 1, fallback: reason ? fallbackBy(reason, reasonsTried.length + 1) : undefined };
+  return {
+    target,
+    revealSteps: isInView ? 0 : 1,
+    fallback: reason ? fallbackBy(reason, reasonsTried.length + 1) : undefined,
+  };
 }
 
 /** Gives input to the target, trying again while it is disabled, covered or being redrawn, which gives it none. */
-export async function onTarget<T>(scene: Scene, aim: Aim, give: (id: string) => Promise<T>): Promise<Target & { given: T }> {
+export async function onTarget<T>(
+  scene: Scene,
+  aim: Aim,
+  give: (id: string) => Promise<T>,
+): Promise<Target & { given: T }> {
   let target: Described | undefined;
   let obstacle: NotPressed | undefined;
   const done = await patiently(scene.view, aim.timeoutMs, async () => {

@@ -28,7 +28,8 @@ export async function waitFor(scene: Scene, wait: Wait): Promise<Waited & { filt
   const found = await until(scene.view, timeoutMs, async () => {
     const now = await findIn(scene.view, filter, { most: MOST_MATCHES, detail: wait.detail ?? 'terse' });
     const dialog = scene.view.blockingDialog;
-    if (dialog && !now.count) throw new Failure('state_error', 'A JavaScript dialog is open: answer it first.', { dialog });
+    if (dialog && !now.count)
+      throw new Failure('state_error', 'A JavaScript dialog is open: answer it first.', { dialog });
     return now.count > 0 === present && now;
   });
   if (found) return { present, elapsedMs: since(start), filter, matchCount: found.count, matches: found.matches };
@@ -37,10 +38,17 @@ export async function waitFor(scene: Scene, wait: Wait): Promise<Waited & { filt
 
 export async function timedOut(scene: Scene, ms: number, what: string, details?: object): Promise<Failure> {
   const { alerts, invalidFields } = await finalState(scene);
-  return new Failure('timeout', `Timed out after ${ms} ms while waiting for ${what}.`, lean({ alerts, invalidFields, ...details }));
+  return new Failure(
+    'timeout',
+    `Timed out after ${ms} ms while waiting for ${what}.`,
+    lean({ alerts, invalidFields, ...details }),
+  );
 }
 
-export async function waitForResumeParse(scene: Scene, { text = 'Parsing', timeoutMs = PARSE_MS }: { text?: string } & Timed): Promise<Result> {
+export async function waitForResumeParse(
+  scene: Scene,
+  { text = 'Parsing', timeoutMs = PARSE_MS }: { text?: string } & Timed,
+): Promise<Result> {
   const { view } = scene;
   const start = performance.now();
   const isShown = async (): Promise<boolean> => (await findIn(view, { text }, { most: 0, detail: 'terse' })).count > 0;
@@ -51,10 +59,14 @@ export async function waitForResumeParse(scene: Scene, { text = 'Parsing', timeo
   return { present: false, text, bannerSeen, elapsedMs: since(start) };
 }
 
-export async function waitForNavigation(scene: Scene, { timeoutMs = WAIT_MS, expectedUrl }: { expectedUrl?: string } & Timed): Promise<Result> {
+export async function waitForNavigation(
+  scene: Scene,
+  { timeoutMs = WAIT_MS, expectedUrl }: { expectedUrl?: string } & Timed,
+): Promise<Result> {
   const { session, view } = scene;
   const [start, beforeUrl] = [performance.now(), session.markedUrl];
-  const hasArrived = async (): Promise<boolean> => (expectedUrl ? session.surface.url.includes(expectedUrl) : view.hasMoved());
+  const hasArrived = async (): Promise<boolean> =>
+    expectedUrl ? session.surface.url.includes(expectedUrl) : view.hasMoved();
   if (!(await until(view, timeoutMs, hasArrived))) {
     const what = expectedUrl ? `a URL with ${JSON.stringify(expectedUrl)}` : 'another page';
     throw await timedOut(scene, timeoutMs, what, { navigated: false, beforeUrl, afterUrl: session.surface.url });
@@ -65,7 +77,17 @@ export async function waitForNavigation(scene: Scene, { timeoutMs = WAIT_MS, exp
   session.workflow.leavePage();
   await beginAction(scene);
   const afterUrl = session.surface.url;
-  return { navigated: true, beforeUrl, afterUrl, elapsedMs: since(start), formCount: summary.formCount, summary, archetypes, headings, captcha };
+  return {
+    navigated: true,
+    beforeUrl,
+    afterUrl,
+    elapsedMs: since(start),
+    formCount: summary.formCount,
+    summary,
+    archetypes,
+    headings,
+    captcha,
+  };
 }
 
 export function beginAction({ session, view }: Scene): Promise<void> {

@@ -40,7 +40,11 @@ export class Workflow {
 
   report(clear: boolean): Result {
     if (clear) [this.pages, this.visited] = [[], []];
-    const pages = this.pages.map(({ filled, ...page }) => ({ ...page, fieldCount: filled.size, filledFields: [...filled] }));
+    const pages = this.pages.map(({ filled, ...page }) => ({
+      ...page,
+      fieldCount: filled.size,
+      filledFields: [...filled],
+    }));
     return {
       cleared: clear || undefined,
       pageCount: pages.length,

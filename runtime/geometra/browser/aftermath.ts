@@ -65,12 +65,17 @@ export class Aftermath {
     const { tab, deadline } = this.driver;
     // A navigation that turns into a download is aborted a moment before the download is announced.
     const mayDownload = this.exchanges.some(({ navigates, error, status }) => navigates && error && status === 200);
-    for (const end = performance.now() + DOWNLOAD_START_MS; mayDownload && !this.downloads.length && performance.now() < end; ) {
+    for (
+      const end = performance.now() + DOWNLOAD_START_MS;
+      mayDownload && !this.downloads.length && performance.now() < end;
+    ) {
       await deadline.race(tab.changes.next(20));
     }
     const { paths } = this;
-    for (const download of this.downloads.slice(paths.length)) paths.push(await tab.browser.downloads.saved(download, deadline));
-    const hasFailed = ({ status = 0, error }: Exchange): boolean => status >= 400 || (!status && /^net::(?!ERR_ABORTED)/.test(error ?? ''));
+    for (const download of this.downloads.slice(paths.length))
+      paths.push(await tab.browser.downloads.saved(download, deadline));
+    const hasFailed = ({ status = 0, error }: Exchange): boolean =>
+      status >= 400 || (!status && /^net::(?!ERR_ABORTED)/.test(error ?? ''));
     const lines = (exchanges: Exchange[]): string[] =>
       exchanges.slice(0, 3).map((exchange) => `${summary(exchange)} ${exchange.status ?? exchange.error ?? 'pending'}`);
     return {

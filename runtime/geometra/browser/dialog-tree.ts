@@ -4,7 +4,14 @@ import type { Bounds, NodeState, UiTree } from '../../page/model/ui-tree.ts';
 
 type Part = 'root' | 'box' | 'message' | 'input' | 'ok' | 'cancel';
 
-const ROLES: Record<Part, string> = { root: 'generic', box: 'dialog', message: 'text', input: 'textbox', ok: 'button', cancel: 'button' };
+const ROLES: Record<Part, string> = {
+  root: 'generic',
+  box: 'dialog',
+  message: 'text',
+  input: 'textbox',
+  ok: 'button',
+  cancel: 'button',
+};
 const trees = new WeakMap<Dialog, DialogTree>();
 let dialogs = 0;
 
@@ -18,7 +25,10 @@ export class DialogTree implements UiTree<Part> {
 
   private constructor(readonly dialog: Dialog) {
     const { type } = dialog;
-    this.parts = type === 'alert' ? ['message', 'ok'] : ['message', ...(type === 'prompt' ? ['input' as const] : []), 'ok', 'cancel'];
+    this.parts =
+      type === 'alert'
+        ? ['message', 'ok']
+        : ['message', ...(type === 'prompt' ? ['input' as const] : []), 'ok', 'cancel'];
   }
 
   static of(dialog: Dialog): DialogTree {

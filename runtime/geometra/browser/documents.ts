@@ -19,7 +19,10 @@ async function placementOf(driver: Driver, frame: Frame): Promise<Placement | un
 }
 
 /** Runs `work` in every visible document at once. The main one's result comes first. */
-export async function inEachDocument<T>(driver: Driver, work: (frame: Frame, placement: Placement) => Promise<T>): Promise<T[]> {
+export async function inEachDocument<T>(
+  driver: Driver,
+  work: (frame: Frame, placement: Placement) => Promise<T>,
+): Promise<T[]> {
   const inChild = (frame: Frame): Promise<T[]> =>
     new Promise((resolve) => {
       const timer = setTimeout(resolve, FRAME_PATIENCE_MS, []);

@@ -28,7 +28,10 @@ export interface PdfInput {
   printBackground?: boolean;
 }
 
-export const wheel = (scene: Scene<TabView>, input: { deltaY: number; deltaX?: number } & Partial<Point> & Timed): Promise<Result> =>
+export const wheel = (
+  scene: Scene<TabView>,
+  input: { deltaY: number; deltaX?: number } & Partial<Point> & Timed,
+): Promise<Result> =>
   act(scene, input, async () => {
     const { driver } = scene.view;
     const { deltaY, deltaX } = input;
@@ -44,7 +47,13 @@ export async function printPage(driver: Driver, input: PdfInput): Promise<Result
   const inches = Number(size) / (PER_INCH[unit] as number);
   const [paperWidth, paperHeight] = PAPER_INCHES[format];
   const margins = { marginTop: inches, marginBottom: inches, marginLeft: inches, marginRight: inches };
-  const { data } = await driver.send('Page.printToPDF', { paperWidth, paperHeight, landscape, printBackground, ...margins });
+  const { data } = await driver.send('Page.printToPDF', {
+    paperWidth,
+    paperHeight,
+    landscape,
+    printBackground,
+    ...margins,
+  });
   const bytes = Buffer.from(data, 'base64');
   const path = join(await privateFolder(join(homeFolder(), 'downloads')), `page-${randomUUID().slice(0, 8)}.pdf`);
   await writeFile(path, bytes);
@@ -58,7 +67,11 @@ export async function printPage(driver: Driver, input: PdfInput): Promise<Result
 }
 
 /** In a context of its own, so that the markup sees no sign-in and no session loses its page. */
-export async function printHtml(browser: Browser, input: PdfInput & { html: string }, deadline: Deadline): Promise<Result> {
+export async function printHtml(
+  browser: Browser,
+  input: PdfInput & { html: string },
+  deadline: Deadline,
+): Promise<Result> {
   const contextId = await browser.newContext();
   try {
     return await Driver.use(await browser.newTab(contextId), deadline, async (driver) => {

@@ -60,7 +60,11 @@ export class BrowserSurface implements Surface {
   }
 
   /** Starts a session on the page at `url` or, without one, on the page that is shown. */
-  open(url: string | undefined, { width, height }: { width?: number; height?: number }, deadline: Deadline): Promise<void> {
+  open(
+    url: string | undefined,
+    { width, height }: { width?: number; height?: number },
+    deadline: Deadline,
+  ): Promise<void> {
     return this.use(deadline, async (view) => {
       const { driver, dialog } = view;
       if (dialog && url) await view.answer(dialog, false);

@@ -64,7 +64,10 @@ export class TabView implements View {
     const inPage = await this.unlessDialog(() =>
       inEachDocument(this.driver, (frame, placement) => this.driver.call(frame, 'modelRead', placement, name, args)),
     );
-    return (inPage as Array<Reading<Name>> | undefined) ?? (this.dialog ? [read(this.dialog, name, args)] : this.read(name, ...args));
+    return (
+      (inPage as Array<Reading<Name>> | undefined) ??
+      (this.dialog ? [read(this.dialog, name, args)] : this.read(name, ...args))
+    );
   }
 
   async nextChange(atMostMs: number): Promise<void> {
@@ -74,7 +77,10 @@ export class TabView implements View {
 
   async isBusy(): Promise<boolean> {
     if (this.dialog) return false;
-    return this.driver.awaitedRequests().length > 0 || ((await this.unlessDialog(() => this.driver.ask('modelIsReacting'))) ?? false);
+    return (
+      this.driver.awaitedRequests().length > 0 ||
+      ((await this.unlessDialog(() => this.driver.ask('modelIsReacting'))) ?? false)
+    );
   }
 
   async mark(): Promise<void> {
@@ -165,7 +171,9 @@ export class TabView implements View {
     const before = await focus();
     if (!before) throw refusal('Nothing has the focus, so the text would go nowhere. Click the field first.');
     if (before.secret) rememberSecret(text);
-    await (text.length > LONGEST_KEYED_TEXT && before.value !== undefined ? driver.input.insertText(text) : driver.input.type(text));
+    await (text.length > LONGEST_KEYED_TEXT && before.value !== undefined
+      ? driver.input.insertText(text)
+      : driver.input.type(text));
     // Enter and Tab hand the text over, and leave nothing to read back.
     if (before.value === undefined || /[\n\t]/.test(text)) return { valueLength: text.length };
     await this.unlessDialog(() => driver.ask('calm', 1, false));
@@ -174,7 +182,9 @@ export class TabView implements View {
     const { value } = after;
     if (!essence(value).includes(essence(text)) && !(value.length > before.value.length + text.length)) {
       const holds = before.secret ? `${value.length} characters` : quote(value);
-      throw refusal(`The field did not take all of the text: it now holds ${holds}. geometra_fill_form sets a field whole or not at all.`);
+      throw refusal(
+        `The field did not take all of the text: it now holds ${holds}. geometra_fill_form sets a field whole or not at all.`,
+      );
     }
     return before.secret || value.length > LONGEST_KEYED_TEXT ? { valueLength: value.length } : { value };
   }
@@ -186,16 +196,19 @@ export class TabView implements View {
   }
 
   async barriers(): Promise<Barriers> {
-    const parts = await this.unlessDialog(() => inEachDocument(this.driver, (frame) => this.driver.call(frame, 'modelBarriers')));
+    const parts = await this.unlessDialog(() =>
+      inEachDocument(this.driver, (frame) => this.driver.call(frame, 'modelBarriers')),
+    );
     const captchas = (parts ?? []).flatMap(({ captcha }) => captcha ?? []);
     return { captcha: captchas.find(({ visible }) => visible) ?? captchas[0], blockedSite: parts?.[0]?.blockedSite };
   }
 
   async screenshot(): Promise<string | undefined> {
-    return (await this.unlessDialog(() => this.driver.send('Page.captureScreenshot', { format: 'jpeg', quality: 70 })))?.data;
+    return (await this.unlessDialog(() => this.driver.send('Page.captureScreenshot', { format: 'jpeg', quality: 70 })))
+      ?.data;
   }
 
-  reveal(id: string): Promise<boolean> {
+  reveal(id: string): Promise<void> {
     return this.onElement(id, (handle) => this.driver.call(handle.frame, 'modelReveal', handle.id));
   }
 
@@ -225,7 +238,9 @@ export class TabView implements View {
   async answer(dialog: DialogTree, accept: boolean): Promise<void> {
     const { tab } = this.driver;
     tab.noteAction();
-    await this.deadline.race(tab.session.send('Page.handleJavaScriptDialog', { accept, promptText: dialog.value('input') }));
+    await this.deadline.race(
+      tab.session.send('Page.handleJavaScriptDialog', { accept, promptText: dialog.value('input') }),
+    );
     while (tab.dialog === dialog.dialog) await this.deadline.race(tab.changes.next(50));
   }
 

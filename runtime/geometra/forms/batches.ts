@@ -38,7 +38,8 @@ const asValue = (given: Given): Value => (typeof given === 'number' ? String(giv
 function suggestionFor({ entry, match, failure }: Step): string {
   if (failure?.details.candidates) return 'Use valuesById with one of the candidates.';
   if (failure?.details.dialog) return 'Answer the dialog with geometra_click, then resume.';
-  if (!match) return 'Use one of availableLabels, or find the control with geometra_query and use geometra_click and geometra_type.';
+  if (!match)
+    return 'Use one of availableLabels, or find the control with geometra_query and use geometra_click and geometra_type.';
   const kind = kindOf(match.field);
   if (kind === 'file') return 'Check the path, or try geometra_upload_files with another strategy.';
   if (failure?.category === 'timeout') return 'Call geometra_wait_for until the page has loaded, then resume.';
@@ -68,7 +69,10 @@ function shownStep(step: Step): Result {
 
 /** A caller resumes either with all its values again, or with only those that are left. */
 function firstToFill({ session: { workflow } }: TabScene, entries: Entry[], resumeFromIndex = 0): number {
-  const isWhole = workflow.stoppedFill === undefined ? resumeFromIndex < entries.length : workflow.stoppedFill === nameOf(entries[0] as Entry);
+  const isWhole =
+    workflow.stoppedFill === undefined
+      ? resumeFromIndex < entries.length
+      : workflow.stoppedFill === nameOf(entries[0] as Entry);
   return isWhole ? resumeFromIndex : 0;
 }
 
@@ -77,7 +81,9 @@ type Filled = Result & { completed: boolean; final?: Signals };
 async function fill(scene: TabScene, entries: Entry[], input: BatchInput, withFinal = true): Promise<Filled> {
   const { session, view } = scene;
   const pageUrl = session.surface.url;
-  const steps: Step[] = entries.map((entry, index) => ({ index, entry })).slice(firstToFill(scene, entries, input.resumeFromIndex));
+  const steps: Step[] = entries
+    .map((entry, index) => ({ index, entry }))
+    .slice(firstToFill(scene, entries, input.resumeFromIndex));
   allow(view, steps.length * TIME_PER_FIELD_MS);
   session.markedUrl = pageUrl;
   view.markPages();
@@ -86,16 +92,31 @@ async function fill(scene: TabScene, entries: Entry[], input: BatchInput, withFi
   const { failed, fallback } = filling;
   const done = steps.filter(({ result }) => result);
   const form = steps.find(({ match }) => match)?.match?.field.form;
-  const final = withFinal && !view.deadline.expired ? await finalState(scene, { key: form?.key, untouched: true }) : undefined;
-  session.workflow.noteFill(pageUrl, done.map(({ match }) => match?.label ?? ''), form?.formId, final?.invalidCount);
+  const final =
+    withFinal && !view.deadline.expired ? await finalState(scene, { key: form?.key, untouched: true }) : undefined;
+  session.workflow.noteFill(
+    pageUrl,
+    done.map(({ match }) => match?.label ?? ''),
+    form?.formId,
+    final?.invalidCount,
+  );
   const stoppedAt = input.stopOnError === false ? undefined : failed[0]?.index;
   session.workflow.stoppedFill = stoppedAt === undefined ? undefined : nameOf(entries[0] as Entry);
   // Whatever was matched loosely or shown otherwise than it was given is told, asked for or not.
-  const isNotable = (step: Step): boolean => Boolean(step.failure ?? step.result?.reformatted) || likenessOf(step).matchMethod === 'fuzzy';
+  const isNotable = (step: Step): boolean =>
+    Boolean(step.failure ?? step.result?.reformatted) || likenessOf(step).matchMethod === 'fuzzy';
   const shown = steps.filter((step) => (step.result ?? step.failure) && (input.includeSteps || isNotable(step)));
   const mismatches = steps.flatMap(({ match, difference }) =>
     match && difference
-      ? [{ fieldLabel: match.label, expected: difference.expected, actual: difference.actual, fieldId: fieldIdOf(match), reformatted: difference.likeness === 'reformatted' || undefined }]
+      ? [
+          {
+            fieldLabel: match.label,
+            expected: difference.expected,
+            actual: difference.actual,
+            fieldId: fieldIdOf(match),
+            reformatted: difference.likeness === 'reformatted' || undefined,
+          },
+        ]
       : [],
   );
   return {
@@ -110,7 +131,9 @@ async function fill(scene: TabScene, entries: Entry[], input: BatchInput, withFi
     skippedPreFilled: input.skipPreFilled ? done.filter(({ wasPreFilled }) => wasPreFilled).length : undefined,
     ...(stoppedAt !== undefined && { stoppedAt, resumeFromIndex: stoppedAt + 1 }),
     steps: shown.length ? shown.map(shownStep) : undefined,
-    verification: input.verifyFills ? { verified: steps.filter(({ result, difference }) => result ?? difference).length, mismatches } : undefined,
+    verification: input.verifyFills
+      ? { verified: steps.filter(({ result, difference }) => result ?? difference).length, mismatches }
+      : undefined,
     fallback,
     dialog: view.blockingDialog,
     final,
@@ -119,7 +142,11 @@ async function fill(scene: TabScene, entries: Entry[], input: BatchInput, withFi
 
 function unlessInvalid<Done extends Filled>(result: Done, { failOnInvalid }: BatchInput): Done {
   const count = result.final?.invalidCount;
-  if (failOnInvalid && count) throw refusal(`${count} of the form's fields are invalid: see final.invalidFields.`, { ...result, completed: false });
+  if (failOnInvalid && count)
+    throw refusal(`${count} of the form's fields are invalid: see final.invalidFields.`, {
+      ...result,
+      completed: false,
+    });
   return result;
 }
 
@@ -150,8 +177,14 @@ export async function fillFields(scene: TabScene, input: BatchInput & { fields: 
   const entries = input.fields.map(({ label, kind, query, optionIndex, typingDelayMs, ...field }, at): Entry => {
     const given = field.paths ?? field.checked ?? field.value ?? (kind === 'toggle' || undefined);
     const named = { ...field, fieldLabel: field.fieldLabel ?? label };
-    if (given === undefined || !nameOf(named)) throw refusal(`fields.${at} needs a fieldLabel or fieldId, and a value, checked or paths.`);
-    return { ...named, kind: kind === 'auto' ? undefined : kind, value: asValue(given), options: { query, optionIndex, typingDelayMs, exact: field.exact } };
+    if (given === undefined || !nameOf(named))
+      throw refusal(`fields.${at} needs a fieldLabel or fieldId, and a value, checked or paths.`);
+    return {
+      ...named,
+      kind: kind === 'auto' ? undefined : kind,
+      value: asValue(given),
+      options: { query, optionIndex, typingDelayMs, exact: field.exact },
+    };
   });
   return unlessInvalid(await fill(scene, entries, { includeSteps: true, ...input }), input);
 }
@@ -168,7 +201,8 @@ interface SubmitInput extends FormInput {
 async function complaintsAfter({ view }: TabScene, clicked: Result): Promise<string[]> {
   const messages = (await view.unlessDialog(() => view.driver.ask('pageMessages'))) ?? [];
   const appeared = (clicked.appeared as string[] | undefined) ?? [];
-  const isNew = (text: string): boolean => clicked.navigated === true || appeared.some((one) => one.includes(text.slice(0, 60)));
+  const isNew = (text: string): boolean =>
+    clicked.navigated === true || appeared.some((one) => one.includes(text.slice(0, 60)));
   return messages.filter(({ bad, text }) => bad && isNew(text)).map(({ text }) => text);
 }
 
@@ -177,18 +211,39 @@ export async function submitForm(scene: TabScene, input: SubmitInput): Promise<R
   for (const filter of [submit, input.waitFor ?? submit]) filterIn(filter, scene);
   const filled = input.skipFill ? undefined : await fill(scene, entriesIn(input), input, false);
   if (filled && !filled.completed) {
-    return { completed: false, outcome: 'validation_failed', submitted: false, fill: filled, final: await finalState(scene) };
+    return {
+      completed: false,
+      outcome: 'validation_failed',
+      submitted: false,
+      fill: filled,
+      final: await finalState(scene),
+    };
   }
   const waitFor = input.waitFor && { timeoutMs: submitTimeoutMs, ...input.waitFor };
-  const { at, target, postWait, fallback, url, wait, focus: _, removed: __, ...clicked } = await click(scene, { ...submit, index: input.submitIndex, waitFor }, submitTimeoutMs).catch(
+  const {
+    at,
+    target,
+    postWait,
+    fallback,
+    url,
+    wait,
+    focus: _,
+    removed: __,
+    ...clicked
+  } = await click(scene, { ...submit, index: input.submitIndex, waitFor }, submitTimeoutMs).catch(
     async (error: unknown) => {
       const failure = Failure.from(error);
       const outcome = wasRejected(failure.details) ? 'validation_failed' : failure.details.outcome;
       throw failure.with({ completed: false, outcome, fill: filled });
     },
   );
-  const [final, complaints, barriers] = await Promise.all([finalState(scene), postWait ? [] : complaintsAfter(scene, clicked), barriersOn(scene, {})]);
-  const isRejected = !postWait && (wasRejected(clicked) || complaints.length > 0 || (clicked.navigated && final.invalidCount > 0));
+  const [final, complaints, barriers] = await Promise.all([
+    finalState(scene),
+    postWait ? [] : complaintsAfter(scene, clicked),
+    barriersOn(scene, {}),
+  ]);
+  const isRejected =
+    !postWait && (wasRejected(clicked) || complaints.length > 0 || (clicked.navigated && final.invalidCount > 0));
   const isShown = postWait ?? clicked.navigated ?? clicked.requests ?? clicked.download ?? clicked.appeared;
   const isHeldUp = !postWait && (clicked.pending ?? clicked.dialog ?? (barriers.captcha?.visible && !clicked.requests));
   const outcome = isRejected ? 'validation_failed' : isShown && !isHeldUp ? 'submitted' : 'unconfirmed';

@@ -41,7 +41,12 @@ export const nameOf = (entry: FieldName): string => entry.fieldLabel ?? entry.fi
 function candidatesFor({ kind, value, controlType }: Entry, fields: Field[]): Candidate[] {
   return fields.flatMap((field) => {
     const whole = { field, handle: field.handle, label: field.label, aliases: field.aliases };
-    const buttons = (field.optionIds ?? []).map((id, at) => ({ field, handle: { ...field.handle, id }, label: field.options?.[at] ?? '', aliases: [] }));
+    const buttons = (field.optionIds ?? []).map((id, at) => ({
+      field,
+      handle: { ...field.handle, id },
+      label: field.options?.[at] ?? '',
+      aliases: [],
+    }));
     if (kind === 'file') return field.kind === 'file' ? [whole] : [];
     if (kind !== 'toggle') return typeof value === 'boolean' ? [whole, ...buttons] : [whole];
     if (controlType && (controlType === 'radio') !== (field.kind === 'radios')) return [];
@@ -56,7 +61,8 @@ async function byId(scene: TabScene, id: string, candidates: Candidate[]): Promi
   }
   const { driver } = scene.view;
   const { frame, id: element } = handleOf(driver, id);
-  const at = (wanted?: number): Candidate[] => candidates.filter(({ handle }) => handle.frame === frame && handle.id === wanted);
+  const at = (wanted?: number): Candidate[] =>
+    candidates.filter(({ handle }) => handle.frame === frame && handle.id === wanted);
   return at(element).length ? at(element) : at((await driver.call(frame, 'describeField', element))?.id);
 }
 
@@ -74,14 +80,30 @@ export async function theOnly(scene: TabScene, candidates: Candidate[], what: st
   if (usable.length <= 1) return usable[0];
   const listed = usable.slice(0, 6);
   const contexts = await contextsOf(scene, listed);
-  throw refusal(`${usable.length} fields match ${what} equally well, so none was set. Name one by its id, or give sectionText.`, {
-    candidates: listed.map((one) => ({ id: fieldIdOf(one), label: one.label, formId: one.field.form.formId, context: contexts.get(one) })),
-  });
+  throw refusal(
+    `${usable.length} fields match ${what} equally well, so none was set. Name one by its id, or give sectionText.`,
+    {
+      candidates: listed.map((one) => ({
+        id: fieldIdOf(one),
+        label: one.label,
+        formId: one.field.form.formId,
+        context: contexts.get(one),
+      })),
+    },
+  );
 }
 
 /** `taken` are the fields that other entries name exactly, which a loose match must leave to them. */
-export async function resolve(scene: TabScene, forms: Form[], entry: Entry, taken: string[] = []): Promise<Resolved | undefined> {
-  let candidates = candidatesFor(entry, forms.flatMap(({ fields }) => fields));
+export async function resolve(
+  scene: TabScene,
+  forms: Form[],
+  entry: Entry,
+  taken: string[] = [],
+): Promise<Resolved | undefined> {
+  let candidates = candidatesFor(
+    entry,
+    forms.flatMap(({ fields }) => fields),
+  );
   const id = entry.fieldId ?? entry.fieldKey;
   if (id) {
     const found = await theOnly(scene, await byId(scene, id, candidates), quote(id));
@@ -92,7 +114,10 @@ export async function resolve(scene: TabScene, forms: Form[], entry: Entry, take
   const label = entry.fieldLabel ?? '';
   let match = bestNamed(candidates, label, entry.exact);
   if (match && match.matchMethod !== 'exact') {
-    match = bestNamed(candidates.filter((one) => !taken.includes(one.label.toLowerCase())), label);
+    match = bestNamed(
+      candidates.filter((one) => !taken.includes(one.label.toLowerCase())),
+      label,
+    );
   }
   if (!match && entry.kind === 'file' && !entry.exact) {
     // An upload button is often called "Attach", under a heading that says what for.
@@ -100,14 +125,25 @@ export async function resolve(scene: TabScene, forms: Form[], entry: Entry, take
   }
   if (!match) return undefined;
   const { best, ...likeness } = match;
-  const found = await theOnly(scene, preferring(best, ({ field }) => kindOf(field) === entry.kind), quote(label));
+  const found = await theOnly(
+    scene,
+    preferring(best, ({ field }) => kindOf(field) === entry.kind),
+    quote(label),
+  );
   return found && { ...found, ...likeness };
 }
 
 export function noField(forms: Form[], entry: Entry): Failure {
   const what = entry.kind === 'file' ? 'file input' : entry.kind === 'toggle' ? 'checkbox or radio button' : 'field';
-  const labels = candidatesFor(entry, forms.flatMap(({ fields }) => fields)).map(({ label }) => label);
-  return new Failure('selector_not_found', `No ${what} found by ${entry.fieldLabel === undefined ? 'id' : 'label'} ${quote(nameOf(entry))}.`, {
-    availableLabels: [...new Set(labels)].filter(Boolean).slice(0, MOST_LISTED),
-  });
+  const labels = candidatesFor(
+    entry,
+    forms.flatMap(({ fields }) => fields),
+  ).map(({ label }) => label);
+  return new Failure(
+    'selector_not_found',
+    `No ${what} found by ${entry.fieldLabel === undefined ? 'id' : 'label'} ${quote(nameOf(entry))}.`,
+    {
+      availableLabels: [...new Set(labels)].filter(Boolean).slice(0, MOST_LISTED),
+    },
+  );
 }

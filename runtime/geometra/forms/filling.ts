@@ -99,7 +99,8 @@ export class Filling {
     const known = this.options.formId === undefined ? undefined : this.forms[0];
     const forms = await survey(this.scene, formId);
     // A form with no element of its own grows and shrinks with its fields.
-    const isSame = (form: Form): boolean => form.key === known?.key || form.fields.some(({ id }) => known?.fields.some((field) => field.id === id));
+    const isSame = (form: Form): boolean =>
+      form.key === known?.key || form.fields.some(({ id }) => known?.fields.some((field) => field.id === id));
     this.forms = known ? forms.filter(isSame) : forms;
     this.isOutdated = false;
   }
@@ -172,7 +173,9 @@ export class Filling {
   private async recover(step: Step, first: Failure): Promise<void> {
     const { view } = this.scene;
     const isPassing = (failure: Failure): boolean =>
-      failure instanceof Blocked || failure instanceof Stale || (step.match?.field.kind === 'select' && 'visibleOptions' in failure.details);
+      failure instanceof Blocked ||
+      failure instanceof Stale ||
+      (step.match?.field.kind === 'select' && 'visibleOptions' in failure.details);
     let failure = first;
     const attempt = async (): Promise<true | undefined> => {
       await this.look();
@@ -185,7 +188,11 @@ export class Filling {
     };
     if (isPassing(first)) await patiently(view, this.options.timeoutMs, attempt);
     if (step.result) this.fallback ??= fallbackBy('revision-retry');
-    else step.failure = failure instanceof Blocked ? refusal(`The field ${quote(step.match?.label ?? nameOf(step.entry))} is ${failure.why.reason}.`) : failure;
+    else
+      step.failure =
+        failure instanceof Blocked
+          ? refusal(`The field ${quote(step.match?.label ?? nameOf(step.entry))} is ${failure.why.reason}.`)
+          : failure;
   }
 
   /** Reads every field again, and returns the steps whose values have gone. */
@@ -193,9 +200,13 @@ export class Filling {
     const { driver } = this.scene.view;
     const done = this.steps.filter(({ result }) => result);
     await driver.settle({ withinMs: SETTLE_MS });
-    const expectations = done.map(({ match, entry }) => ({ handle: (match as Resolved).handle, expected: entry.value }));
+    const expectations = done.map(({ match, entry }) => ({
+      handle: (match as Resolved).handle,
+      expected: entry.value,
+    }));
     const { mismatches, reformatted } = await recheck(driver, expectations, this.options.verifyFills ? WATCH_MS : 0);
-    for (const [at, step] of done.entries()) step.difference = [...mismatches, ...reformatted].find(({ index }) => index === at);
+    for (const [at, step] of done.entries())
+      step.difference = [...mismatches, ...reformatted].find(({ index }) => index === at);
     return mismatches.map(({ index }) => done[index] as Step);
   }
 
@@ -212,7 +223,9 @@ export class Filling {
     for (const step of lost) {
       const { label, actual } = step.difference as Mismatch;
       step.result = undefined;
-      step.failure = refusal(`The field ${quote(label)} took the value, but the page then ${actual ? `changed it to ${quote(actual)}` : 'emptied it'}.`);
+      step.failure = refusal(
+        `The field ${quote(label)} took the value, but the page then ${actual ? `changed it to ${quote(actual)}` : 'emptied it'}.`,
+      );
     }
   }
 }

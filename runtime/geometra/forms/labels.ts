@@ -35,7 +35,11 @@ const plain = (label: string): string =>
     .replace(/(?<=\p{Script=Latin})\p{M}+|[^\p{L}\p{M}\p{N}+#]/gu, '');
 
 /** The candidates that fit best, which may be several. `exact` allows only the label itself. */
-export function bestNamed<Candidate extends Named>(candidates: Candidate[], wanted: string, exact = false): ({ best: Candidate[] } & Likeness) | undefined {
+export function bestNamed<Candidate extends Named>(
+  candidates: Candidate[],
+  wanted: string,
+  exact = false,
+): ({ best: Candidate[] } & Likeness) | undefined {
   const [written, key, grade] = [tidy(wanted), plain(wanted), closenessTo(wanted)];
   const family = SYNONYMS.find((names) => names.includes(key)) ?? [];
   const ways: Array<[Likeness['matchMethod'], number, (candidate: Candidate) => boolean]> = [

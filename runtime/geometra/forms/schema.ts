@@ -53,7 +53,8 @@ function shown(field: Field, { includeOptions, maxOptions = 40 }: SchemaInput): 
     readOnly: field.readOnly,
     invalid: isWrong || undefined,
     error: isWrong ? field.validationMessage : undefined,
-    value: field.secret && filled ? '[secret]' : typeof value === 'string' && value ? clip(value, LONGEST_VALUE) : undefined,
+    value:
+      field.secret && filled ? '[secret]' : typeof value === 'string' && value ? clip(value, LONGEST_VALUE) : undefined,
     values: Array.isArray(value) && value.length ? value : undefined,
     checked: typeof value === 'boolean' ? value : undefined,
     optionCount: options?.length,
@@ -61,16 +62,24 @@ function shown(field: Field, { includeOptions, maxOptions = 40 }: SchemaInput): 
   };
 }
 
-export async function formSchema(scene: TabScene, input: SchemaInput): Promise<Result & { formCount: number; schemaId: string }> {
+export async function formSchema(
+  scene: TabScene,
+  input: SchemaInput,
+): Promise<Result & { formCount: number; schemaId: string }> {
   const { maxFields = 80, fieldOffset = 0, includeContext = 'auto' } = input;
   const forms = await survey(scene, input.formId);
   const all = forms.flatMap(({ fields }) => fields);
-  const wanted = all.filter(({ required, invalid }) => (required || !input.onlyRequiredFields) && (invalid || !input.onlyInvalidFields));
+  const wanted = all.filter(
+    ({ required, invalid }) => (required || !input.onlyRequiredFields) && (invalid || !input.onlyInvalidFields),
+  );
   const page = wanted.slice(fieldOffset, fieldOffset + maxFields);
   const needsContext = (field: Field): boolean =>
-    includeContext === 'always' || (includeContext === 'auto' && all.some((other) => other !== field && other.label === field.label));
+    includeContext === 'always' ||
+    (includeContext === 'auto' && all.some((other) => other !== field && other.label === field.label));
   const contexts = await contextsOf(scene, page.filter(needsContext));
-  const entries = affordable(page.map((field) => ({ ...shown(field, input), context: unlessEmpty(contexts.get(field) ?? {}) })));
+  const entries = affordable(
+    page.map((field) => ({ ...shown(field, input), context: unlessEmpty(contexts.get(field) ?? {}) })),
+  );
   const listed = forms.flatMap((form, at) => {
     const fields = entries.filter((_, index) => page[index]?.form === form);
     const counts = {
@@ -85,8 +94,16 @@ export async function formSchema(scene: TabScene, input: SchemaInput): Promise<R
   const end = fieldOffset + entries.length;
   const cuts = [
     end < wanted.length && `${wanted.length - end} more fields: pass fieldOffset ${end} to geometra_form_schema.`,
-    input.includeOptions && page.some(({ options = [] }) => options.length > (input.maxOptions ?? 40)) &&
+    input.includeOptions &&
+      page.some(({ options = [] }) => options.length > (input.maxOptions ?? 40)) &&
       'Long option lists are cut (see optionCount, maxOptions); any option can be set by its text.',
   ].filter(Boolean);
-  return { schemaId, changed, formCount: forms.length, forms: changed ? listed : undefined, truncated: cuts.length ? true : undefined, hint: cuts.join(' ') || undefined };
+  return {
+    schemaId,
+    changed,
+    formCount: forms.length,
+    forms: changed ? listed : undefined,
+    truncated: cuts.length ? true : undefined,
+    hint: cuts.join(' ') || undefined,
+  };
 }

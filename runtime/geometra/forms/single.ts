@@ -14,11 +14,16 @@ import { type Entry, type FieldName, nameOf, noField, resolve, theOnly } from '.
 import { Filling, type Step } from './filling.ts';
 import { type Field, fieldIdOf, survey, type TabScene } from './survey.ts';
 
-const CODE_FIELD = /\b(otp|totp|2fa|mfa|pin|passcode)\b|one.?time|(verif|secur|auth|confirm|digit|sms)\w*[ _-]*code|^code$/i;
+const CODE_FIELD =
+  /\b(otp|totp|2fa|mfa|pin|passcode)\b|one.?time|(verif|secur|auth|confirm|digit|sms)\w*[ _-]*code|^code$/i;
 
 type Input = FieldName & Timed;
 
-async function setOne(scene: TabScene, entry: Entry, { timeoutMs }: Timed): Promise<Required<Pick<Step, 'match' | 'result'>> & { told: Result }> {
+async function setOne(
+  scene: TabScene,
+  entry: Entry,
+  { timeoutMs }: Timed,
+): Promise<Required<Pick<Step, 'match' | 'result'>> & { told: Result }> {
   const pageUrl = scene.session.surface.url;
   const step: Step = { index: 0, entry };
   allow(scene.view, timeoutMs ?? 0);
@@ -27,7 +32,11 @@ async function setOne(scene: TabScene, entry: Entry, { timeoutMs }: Timed): Prom
   const { match, result, failure } = step;
   if (!match || !result) throw failure;
   scene.session.workflow.noteFill(pageUrl, [match.label]);
-  return { match, result, told: { fieldLabel: match.field.label, matchMethod: result.matchMethod, fallback: filling.fallback } };
+  return {
+    match,
+    result,
+    told: { fieldLabel: match.field.label, matchMethod: result.matchMethod, fallback: filling.fallback },
+  };
 }
 
 /** A popup that came and went is no news. */
@@ -40,40 +49,64 @@ async function choose(scene: TabScene, entry: Entry, input: Timed, more?: Result
 }
 
 /** The field that the arguments name or, if they name none, the only one that `fits`. */
-async function namedOrOnly(scene: TabScene, input: FieldName, what: string, ...fits: Array<(field: Field) => boolean>): Promise<FieldName> {
+async function namedOrOnly(
+  scene: TabScene,
+  input: FieldName,
+  what: string,
+  ...fits: Array<(field: Field) => boolean>
+): Promise<FieldName> {
   if (nameOf(input)) return input;
   const fields = (await survey(scene)).flatMap((form) => form.fields);
   for (const test of fits) {
-    const only = await theOnly(scene, fields.filter(test).map((field) => ({ ...field, field })), what);
+    const only = await theOnly(
+      scene,
+      fields.filter(test).map((field) => ({ ...field, field })),
+      what,
+    );
     if (only) return { fieldId: fieldIdOf(only) };
   }
   throw new Failure('selector_not_found', `The page has no field that looks like ${what}. Give fieldLabel.`);
 }
 
 async function elementAt({ view: { driver } }: TabScene, point: Point): Promise<Handle> {
-  const hits = await inEachDocument(driver, async (frame, placement) => ({ frame, id: await driver.call(frame, 'modelElementAt', placement, point) }));
+  const hits = await inEachDocument(driver, async (frame, placement) => ({
+    frame,
+    id: await driver.call(frame, 'modelElementAt', placement, point),
+  }));
   const hit = hits.find(({ id }) => id !== undefined);
   if (!hit) throw refusal(`There is nothing at ${point.x}, ${point.y}.`);
   return hit as Handle;
 }
 
-export async function pickListboxOption(scene: TabScene, input: Input & { label: string; query?: string; optionIndex?: number }): Promise<Result> {
+export async function pickListboxOption(
+  scene: TabScene,
+  input: Input & { label: string; query?: string; optionIndex?: number },
+): Promise<Result> {
   const { label, query, exact, optionIndex } = input;
   const field = await namedOrOnly(scene, input, 'a dropdown', ({ kind }) => /dropdown|listbox|select/.test(kind));
   return choose(scene, { ...field, exact: false, value: label, options: { query, exact, optionIndex } }, input);
 }
 
-export async function selectOption(scene: TabScene, input: Input & Partial<Point> & { label?: string; value?: string; index?: number }): Promise<Result> {
+export async function selectOption(
+  scene: TabScene,
+  input: Input & Partial<Point> & { label?: string; value?: string; index?: number },
+): Promise<Result> {
   const at = pointIn(input);
   if ((input.label ?? input.value ?? input.index) === undefined) throw refusal('Give label, value or index.');
-  const named = at ? { fieldId: `n:${keyOf(await elementAt(scene, at))}` } : await namedOrOnly(scene, input, 'a select', ({ kind }) => kind === 'select');
+  const named = at
+    ? { fieldId: `n:${keyOf(await elementAt(scene, at))}` }
+    : await namedOrOnly(scene, input, 'a select', ({ kind }) => kind === 'select');
   const forms = await survey(scene);
   const match = await resolve(scene, forms, { ...named, value: '', kind: 'choice' });
   if (!match && !at) throw noField(forms, { ...named, value: '' });
-  if (!match || !/select|dropdown|listbox/.test(match.field.kind)) throw refusal(`There is no select ${at ? `at ${at.x}, ${at.y}` : 'by that name'}. geometra_query gives the center of each combobox.`);
+  if (!match || !/select|dropdown|listbox/.test(match.field.kind))
+    throw refusal(
+      `There is no select ${at ? `at ${at.x}, ${at.y}` : 'by that name'}. geometra_query gives the center of each combobox.`,
+    );
   const { options } = match.field;
   const value = input.label ?? input.value ?? options?.[input.index ?? 0];
-  if (value === undefined) throw refusal(`The select has no option at index ${input.index}.`, { visibleOptions: options?.slice(0, 30) });
+  if (value === undefined)
+    throw refusal(`The select has no option at index ${input.index}.`, { visibleOptions: options?.slice(0, 30) });
   return choose(scene, { fieldId: fieldIdOf(match), value, options: { optionIndex: input.index } }, input, { at });
 }
 
@@ -87,12 +120,23 @@ export function setChecked(scene: TabScene, input: Input & { label?: string; che
   });
 }
 
-export async function fillOtp(scene: TabScene, input: Input & { value: string; perCharDelayMs?: number }): Promise<Result> {
+export async function fillOtp(
+  scene: TabScene,
+  input: Input & { value: string; perCharDelayMs?: number },
+): Promise<Result> {
   const { value, perCharDelayMs } = input;
   const { driver } = scene.view;
   rememberSecret(value);
-  const isCode = ({ kind, label, aliases }: Field): boolean => kind === 'text' && [label, ...aliases].some((name) => CODE_FIELD.test(name));
-  const named = await namedOrOnly(scene, input, 'a one-time code', ({ kind }) => kind === 'cells', isCode, ({ secret, inputType }) => secret === true && inputType !== 'password');
+  const isCode = ({ kind, label, aliases }: Field): boolean =>
+    kind === 'text' && [label, ...aliases].some((name) => CODE_FIELD.test(name));
+  const named = await namedOrOnly(
+    scene,
+    input,
+    'a one-time code',
+    ({ kind }) => kind === 'cells',
+    isCode,
+    ({ secret, inputType }) => secret === true && inputType !== 'password',
+  );
   const forms = await survey(scene);
   const match = await resolve(scene, forms, { ...named, value });
   if (!match) throw noField(forms, { ...named, value });
@@ -119,7 +163,13 @@ async function uploadTarget(scene: TabScene, input: UploadInput): Promise<{ hand
   const found = await patiently(view, undefined, async () => {
     const forms = await survey(scene);
     const files = forms.flatMap(({ fields }) => fields.filter(({ kind }) => kind === 'file'));
-    const field = await (nameOf(entry) ? resolve(scene, forms, entry) : theOnly(scene, files.map((one) => ({ ...one, field: one })), 'an upload'));
+    const field = await (nameOf(entry)
+      ? resolve(scene, forms, entry)
+      : theOnly(
+          scene,
+          files.map((one) => ({ ...one, field: one })),
+          'an upload',
+        ));
     const text = input.fieldLabel ?? (nameOf(entry) ? undefined : 'drop');
     const other = field || !text ? undefined : (await chooseIn(view, { text }))?.best[0];
     return field ?? (other && { handle: handleOf(view.driver, other.id), label: other.name });
@@ -132,10 +182,17 @@ export async function upload(scene: TabScene, input: UploadInput): Promise<Resul
   const { paths } = input;
   const drop = pointIn({ x: input.dropX, y: input.dropY });
   const point = drop ?? pointIn(input);
-  const { handle, label } = point ? { handle: await elementAt(scene, point), label: undefined } : await uploadTarget(scene, input);
+  const { handle, label } = point
+    ? { handle: await elementAt(scene, point), label: undefined }
+    : await uploadTarget(scene, input);
   // Parsing may follow and take long; there is a tool to wait for that.
   const done = await act(scene, { timeoutMs: 0 }, async () => {
-    const { readback } = await uploadFiles(scene.view.driver, handle, paths, input.strategy ?? (drop ? 'drop' : 'auto'));
+    const { readback } = await uploadFiles(
+      scene.view.driver,
+      handle,
+      paths,
+      input.strategy ?? (drop ? 'drop' : 'auto'),
+    );
     return { fileCount: paths.length, fieldLabel: label, readback: { value: readback } };
   });
   if (done.failedRequests) throw refusal('The files were given, but the site refused a request that followed.', done);

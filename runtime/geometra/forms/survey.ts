@@ -29,7 +29,9 @@ export const fieldIdOf = ({ handle }: { handle: Handle }): string => `ff:${keyOf
 
 /** The largest form first. With `formId`, only that one. */
 export async function survey({ view: { driver }, session }: TabScene, formId?: string): Promise<Form[]> {
-  const documents = await inEachDocument(driver, async (frame) => (await driver.call(frame, 'modelForms')).map((info) => ({ frame, ...info })));
+  const documents = await inEachDocument(driver, async (frame) =>
+    (await driver.call(frame, 'modelForms')).map((info) => ({ frame, ...info })),
+  );
   const forms = documents
     .flat()
     .sort((a, b) => b.fields.length - a.fields.length)
@@ -42,19 +44,38 @@ export async function survey({ view: { driver }, session }: TabScene, formId?: s
   if (formId === undefined) return forms;
   const named = forms.filter((form) => form.formId === formId || form.key === keyIn(formId));
   if (named.length) return named;
-  throw new Failure('selector_not_found', `The form ${formId} is not on the page. Leave formId out, or use one of these.`, {
-    forms: forms.map((form) => ({ formId: form.formId, name: form.name, fieldCount: form.fields.length })),
-  });
+  throw new Failure(
+    'selector_not_found',
+    `The form ${formId} is not on the page. Leave formId out, or use one of these.`,
+    {
+      forms: forms.map((form) => ({ formId: form.formId, name: form.name, fieldCount: form.fields.length })),
+    },
+  );
 }
 
 /** Asks each frame about its own among `located`, and puts the answers together. */
-async function perFrame<Item extends { handle: Handle }, Answer>(located: Item[], ask: (own: Item[], ids: number[]) => Promise<Answer[]>): Promise<Answer[]> {
+async function perFrame<Item extends { handle: Handle }, Answer>(
+  located: Item[],
+  ask: (own: Item[], ids: number[]) => Promise<Answer[]>,
+): Promise<Answer[]> {
   const frames = new Set(located.map(({ handle }) => handle.frame));
   const groups = [...frames].map((frame) => located.filter(({ handle }) => handle.frame === frame));
-  return (await Promise.all(groups.map((own) => ask(own, own.map(({ handle }) => handle.id))))).flat();
+  return (
+    await Promise.all(
+      groups.map((own) =>
+        ask(
+          own,
+          own.map(({ handle }) => handle.id),
+        ),
+      ),
+    )
+  ).flat();
 }
 
-export async function contextsOf<Item extends { handle: Handle }>({ view }: TabScene, located: Item[]): Promise<Map<Item, Context | undefined>> {
+export async function contextsOf<Item extends { handle: Handle }>(
+  { view }: TabScene,
+  located: Item[],
+): Promise<Map<Item, Context | undefined>> {
   return new Map(
     await perFrame(located, async (own, ids) => {
       const contexts = await view.driver.call((own[0] as Item).handle.frame, 'modelContexts', ids);
@@ -63,7 +84,11 @@ export async function contextsOf<Item extends { handle: Handle }>({ view }: TabS
   );
 }
 
-export const inContext = <Item extends { handle: Handle }>({ view }: TabScene, located: Item[], context: Filter): Promise<Item[]> =>
+export const inContext = <Item extends { handle: Handle }>(
+  { view }: TabScene,
+  located: Item[],
+  context: Filter,
+): Promise<Item[]> =>
   perFrame(located, async (own, ids) => {
     const kept = await view.driver.call((own[0] as Item).handle.frame, 'modelInContext', ids, context);
     return own.filter(({ handle }) => kept.includes(handle.id));

@@ -3,16 +3,15 @@ import { elementOf, idOf } from '../dom/handles.ts';
 import { CONTROLS, isDisabled, isVisible } from '../dom/state.ts';
 import { closest, elementAt, focusedElement, lineage } from '../dom/tree.ts';
 import { fieldOf, isSecretField, valueOf } from '../fields/kinds.ts';
+import { widgetOf } from '../fields/widgets.ts';
 import type { Point } from '../pointer.ts';
 import { beginAction, isReacting, waitUntil } from '../watch.ts';
 import { barriers, isPartOfCaptcha } from './barriers.ts';
 import { changesSinceMark, hasMoved, mark, type PageChanges } from './changes.ts';
 import { type Context, contextOf } from './context.ts';
-import { isFullyVisible } from './describe.ts';
-import { closestInContext, formsIn } from './form-fields.ts';
-import { widgetOf } from '../fields/widgets.ts';
 import { DomTree, type Placement } from './dom-tree.ts';
 import { type Filter, matchAll } from './filter.ts';
+import { closestInContext, formsIn } from './form-fields.ts';
 import { type ReaderArgs, type ReaderName, read } from './readers.ts';
 import { reveal, scrolledAt, scrollFrom } from './scrolling.ts';
 
@@ -36,10 +35,7 @@ export const modelApi = {
   modelChanges: (placement: Placement): PageChanges | undefined => changesSinceMark(new DomTree(placement)),
   modelIsReacting: isReacting,
   modelBarriers: barriers,
-  modelReveal(id: number): boolean {
-    reveal(id);
-    return isFullyVisible(new DomTree(ANYWHERE), elementOf(id));
-  },
+  modelReveal: reveal,
   modelScrolledAt: scrolledAt,
   modelMiddle: (): Point => ({ x: innerWidth / 2, y: innerHeight / 2 }),
   modelLoaded: (ms: number): Promise<unknown> => waitUntil(() => document.readyState === 'complete', ms),
@@ -54,7 +50,8 @@ export const modelApi = {
     return hit && !hit.matches('iframe, frame') ? idOf(hit) : undefined;
   },
 
-  modelScroll: (spot: number | Point | null, deltaY: number | null): boolean => scrollFrom(spot ?? undefined, deltaY ?? undefined),
+  modelScroll: (spot: number | Point | null, deltaY: number | null): boolean =>
+    scrollFrom(spot ?? undefined, deltaY ?? undefined),
 
   /** Where a frame's content starts. Nothing for a frame that is hidden, or is a CAPTCHA's. */
   modelFrameOrigin(id: number): Point | undefined {

@@ -18,10 +18,22 @@ export interface Barriers {
 /** Each provider's widget, and the field in which it leaves its token once solved. */
 const WIDGETS = [
   { kind: 'hcaptcha', parts: '.h-captcha, iframe[src*="hcaptcha"]', token: 'h-captcha-response' },
-  { kind: 'turnstile', parts: '.cf-turnstile, iframe[src*="turnstile"], iframe[src*="challenges.cloudflare.com"]', token: 'cf-turnstile-response' },
-  { kind: 'recaptcha-v2', parts: '.g-recaptcha, iframe[src*="/recaptcha/"], iframe[title*="recaptcha" i]', token: 'g-recaptcha-response' },
+  {
+    kind: 'turnstile',
+    parts: '.cf-turnstile, iframe[src*="turnstile"], iframe[src*="challenges.cloudflare.com"]',
+    token: 'cf-turnstile-response',
+  },
+  {
+    kind: 'recaptcha-v2',
+    parts: '.g-recaptcha, iframe[src*="/recaptcha/"], iframe[title*="recaptcha" i]',
+    token: 'g-recaptcha-response',
+  },
   { kind: 'cloudflare-challenge', parts: '#challenge-form, #challenge-stage, #cf-challenge-running' },
-  { kind: 'unknown', parts: 'iframe[src*="captcha" i], iframe[title*="captcha" i], iframe[src*="arkoselabs"], img[src*="captcha" i], img[alt*="captcha" i], #px-captcha' },
+  {
+    kind: 'unknown',
+    parts:
+      'iframe[src*="captcha" i], iframe[title*="captcha" i], iframe[src*="arkoselabs"], img[src*="captcha" i], img[alt*="captcha" i], #px-captcha',
+  },
 ];
 const ANY_WIDGET = WIDGETS.map(({ parts }) => parts).join();
 const AUTOMATIC = '[data-size=invisible], [src*="size=invisible"], .grecaptcha-badge, button, input';
@@ -29,7 +41,10 @@ const SCORE_ONLY = 'script[src*="recaptcha"][src*="render="]:not([src*="render=e
 const BLOCK_PAGES: Array<[type: string, wording: RegExp]> = [
   ['challenge', /just a moment|checking your browser|verify (that )?you are (a )?human|are you a robot/i],
   ['rate-limited', /too many requests|rate limit(ed| exceeded)|unusual traffic/i],
-  ['access-denied', /access denied|you('ve| have) been blocked|request (was )?blocked|403 forbidden|automated (access|requests)/i],
+  [
+    'access-denied',
+    /access denied|you('ve| have) been blocked|request (was )?blocked|403 forbidden|automated (access|requests)/i,
+  ],
 ];
 /** A block page says little else. */
 const LONGEST_BLOCK_PAGE = 1500;

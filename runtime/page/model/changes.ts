@@ -114,25 +114,43 @@ export function changesSinceMark(tree: UiTree<Element>): PageChanges | undefined
   const changed = revision() !== since.revision;
   const isNew = (element: Element): boolean => !since.shown.has(element) && isVisible(element);
   const surfaced = changed ? queryAll(`${POPUPS}, ${NOTICES}`).slice(-MOST_FOLLOWED).filter(isNew) : [];
-  const fresh = new Set([...surfaced, ...since.added].filter((element) => element.isConnected && !element.matches(NOT_TEXT)));
+  const fresh = new Set(
+    [...surfaced, ...since.added].filter((element) => element.isConnected && !element.matches(NOT_TEXT)),
+  );
   const outermost = [...fresh].filter((element) => !lineage(element).some((at) => at !== element && fresh.has(at)));
-  const gone = [...since.removed].filter((node) => node instanceof Element && !node.isConnected && !node.matches(NOT_TEXT));
+  const gone = [...since.removed].filter(
+    (node) => node instanceof Element && !node.isConnected && !node.matches(NOT_TEXT),
+  );
   // What a render put back as it was is no news.
   const [before, after] = [new Set(gone.map(bare)), new Set(outermost.map(bare))];
   const isNews = (element: Element): boolean => element.matches(NOTICES) || !before.has(bare(element));
   const few = <T extends Node>(nodes: T[], text: (node: T) => string): string[] =>
-    [...new Set(nodes.slice(0, MOST_TEXTS * 4).map((node) => clip(text(node), LONGEST_TEXT)))].filter(Boolean).slice(0, MOST_TEXTS);
+    [...new Set(nodes.slice(0, MOST_TEXTS * 4).map((node) => clip(text(node), LONGEST_TEXT)))]
+      .filter(Boolean)
+      .slice(0, MOST_TEXTS);
   const focused = focusedElement();
   const rejected = new Set(since.rejected.size ? tree.invalid?.(tree.root, true) : []);
   return {
     changed,
-    appeared: few(outermost.filter((element) => isNews(element) && isVisible(element)), textOf),
-    removed: few(gone.filter((node) => !after.has(bare(node))), (node) => clip(spaced(node), LONGEST_TEXT / 2)),
-    opened: surfaced.filter((element) => element.matches(POPUPS)).slice(0, MOST_TEXTS).map((element) => brief(tree, element)),
-    invalidFields: [...since.rejected].filter((field) => rejected.has(field)).slice(0, MOST_SIGNS).map((field) => {
-      const { id, name, validation } = brief(tree, field);
-      return { id, name, error: validation?.error };
-    }),
+    appeared: few(
+      outermost.filter((element) => isNews(element) && isVisible(element)),
+      textOf,
+    ),
+    removed: few(
+      gone.filter((node) => !after.has(bare(node))),
+      (node) => clip(spaced(node), LONGEST_TEXT / 2),
+    ),
+    opened: surfaced
+      .filter((element) => element.matches(POPUPS))
+      .slice(0, MOST_TEXTS)
+      .map((element) => brief(tree, element)),
+    invalidFields: [...since.rejected]
+      .filter((field) => rejected.has(field))
+      .slice(0, MOST_SIGNS)
+      .map((field) => {
+        const { id, name, validation } = brief(tree, field);
+        return { id, name, error: validation?.error };
+      }),
     focus: focused && FIELD_ROLES.includes(tree.role(focused)) ? brief(tree, focused) : undefined,
   };
 }

@@ -17,7 +17,8 @@ export const labelsOf = (element: Element): Element[] => [...((element as HTMLIn
 
 /** Styled checkboxes and upload buttons hide the input and show its label. */
 export const isShown = (element: Element): boolean =>
-  isVisible(element) || (element.matches('[type=checkbox], [type=radio], [type=file]') && labelsOf(element).some(isVisible));
+  isVisible(element) ||
+  (element.matches('[type=checkbox], [type=radio], [type=file]') && labelsOf(element).some(isVisible));
 
 const hasOwnText = (element: Element): boolean =>
   [...childrenOf(element)].some((child) => child instanceof Text && /\S/.test(child.data));
@@ -25,7 +26,9 @@ const hasOwnText = (element: Element): boolean =>
 export function shownRole(element: Element): string {
   const role = roleOf(element);
   if (PROSE_ROLES.test(role)) return hasOwnText(element) ? 'text' : 'generic';
-  return element.matches(':is(article, aside, main, section, dialog) :is(header, footer):not([role])') ? 'generic' : role;
+  return element.matches(':is(article, aside, main, section, dialog) :is(header, footer):not([role])')
+    ? 'generic'
+    : role;
 }
 
 export function shownName(element: Element, role: string): string {
@@ -35,7 +38,8 @@ export function shownName(element: Element, role: string): string {
     const isPlain = !element.firstElementChild && !shadowRootOf(element) && NAMED_BY_PLAIN_CONTENT.test(role);
     const plain = isPlain ? tidy(element.textContent ?? '') : '';
     if (plain) return clip(plain, LONGEST_NAME);
-    if (role === 'text' && (element.textContent?.length ?? 0) > LONGEST_NAME * 3) return clip(pieceOf(element), LONGEST_NAME);
+    if (role === 'text' && (element.textContent?.length ?? 0) > LONGEST_NAME * 3)
+      return clip(pieceOf(element), LONGEST_NAME);
     if (NAMED_BY_TEXT.test(role)) return clip(textOf(element), LONGEST_NAME);
   }
   const isBox = SECTION_ROLES.includes(role) && !element.matches('fieldset, [aria-labelledby], [title]');
@@ -46,7 +50,8 @@ export function shownName(element: Element, role: string): string {
 }
 
 export function takesInput(element: Element, role: string): boolean {
-  if (ACTION_ROLES.includes(role) || FIELD_ROLES.includes(role) || role === 'option' || role === 'treeitem') return true;
+  if (ACTION_ROLES.includes(role) || FIELD_ROLES.includes(role) || role === 'option' || role === 'treeitem')
+    return true;
   if (element.matches('label, label *, body, svg *')) return false;
   if (element.hasAttribute('onclick') || element.matches('[tabindex="0"]:not([role])')) return true;
   const points = (at: Element | null): boolean => at !== null && getComputedStyle(at).cursor === 'pointer';
@@ -70,7 +75,11 @@ export const isMarkedInvalid = (element: Element): boolean =>
 export function stateOf(element: Element, role: string): NodeState {
   const aria = (name: string): string | null => element.getAttribute(`aria-${name}`);
   const native = element.matches('input:is([type=checkbox], [type=radio])') ? (element as HTMLInputElement) : undefined;
-  const ticked = native ? (native.indeterminate ? 'mixed' : String(native.checked)) : (aria('checked') ?? aria('pressed'));
+  const ticked = native
+    ? native.indeterminate
+      ? 'mixed'
+      : String(native.checked)
+    : (aria('checked') ?? aria('pressed'));
   const unfolded = element.matches('summary') ? String(element.matches('[open] > *')) : aria('expanded');
   return {
     checked: ticked === 'mixed' ? 'mixed' : ticked ? ticked === 'true' : undefined,
@@ -89,6 +98,9 @@ export function complaintAbout(field: Element): string | undefined {
   const root = field.getRootNode() as Document | ShadowRoot;
   const ids = (field.getAttribute('aria-errormessage') ?? field.getAttribute('aria-describedby') ?? '').split(/\s+/);
   const notes = isMarkedInvalid(field) ? ids.flatMap((id) => root.getElementById(id) ?? []).filter(isVisible) : [];
-  const native = isSecretField(field) && !(field as HTMLInputElement).validity.valueMissing ? '' : (field as HTMLInputElement).validationMessage;
+  const native =
+    isSecretField(field) && !(field as HTMLInputElement).validity.valueMissing
+      ? ''
+      : (field as HTMLInputElement).validationMessage;
   return clip(notes.map(textOf).join(' ').trim() || native || '', LONGEST_NAME) || undefined;
 }

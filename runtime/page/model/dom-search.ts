@@ -55,7 +55,9 @@ export function labelHolders(phrase: string): Element[] {
   const pattern = roughPattern(phrase);
   const says = (element: Element): string =>
     element.getAttribute('aria-label') ?? element.getAttribute('alt') ?? (element as HTMLInputElement).value ?? '';
-  return queryAll('[aria-label], img[alt], input:not([type]), input[type=text]').filter((element) => pattern.test(says(element)));
+  return queryAll('[aria-label], img[alt], input:not([type]), input[type=text]').filter((element) =>
+    pattern.test(says(element)),
+  );
 }
 
 /** Every element that may be called, or may hold, the phrase. */

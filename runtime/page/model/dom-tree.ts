@@ -8,7 +8,17 @@ import { textOf } from '../dom/text.ts';
 import { childrenOf, contains, parentOf, queryAll } from '../dom/tree.ts';
 import type { Point } from '../pointer.ts';
 import { holdIdentity } from './changes.ts';
-import { complaintAbout, isMarkedInvalid, isShown, labelsOf, shownName, shownRole, shownValue, stateOf, takesInput } from './dom-facts.ts';
+import {
+  complaintAbout,
+  isMarkedInvalid,
+  isShown,
+  labelsOf,
+  shownName,
+  shownRole,
+  shownValue,
+  stateOf,
+  takesInput,
+} from './dom-facts.ts';
 import { bearersOf, labelHolders, textHolders, withRoles } from './dom-search.ts';
 import { formsOnPage } from './forms.ts';
 import { scrollerOf } from './scrolling.ts';
@@ -40,7 +50,8 @@ export class DomTree implements UiTree<Element> {
   private readonly rejected = new Set<Element>();
   /** The part of the viewport in which the element's children can be seen. */
   private readonly opening = remembered((element): Bounds => {
-    const clips = element !== this.root && element !== document.body && getComputedStyle(element).overflow !== 'visible';
+    const clips =
+      element !== this.root && element !== document.body && getComputedStyle(element).overflow !== 'visible';
     return clips ? this.visibleBounds(element) : this.room(element);
   });
 
@@ -90,8 +101,7 @@ export class DomTree implements UiTree<Element> {
   search(scope: Element, { roles, phrase }: Search): Element[] {
     if (!roles && !phrase) return [...walk(this, scope)].filter((element) => isMeaningful(this, element));
     const parts = words(phrase ?? '').reverse();
-    const fits = (element: Element): boolean =>
-      roles ? roles.includes(this.role(element)) : contains(scope, element);
+    const fits = (element: Element): boolean => (roles ? roles.includes(this.role(element)) : contains(scope, element));
     return (roles ? withRoles(scope, roles) : bearersOf(scope, phrase ?? '')).filter(
       (element) =>
         parts.every((word) => couldBeNamed(element, word)) &&
@@ -114,7 +124,10 @@ export class DomTree implements UiTree<Element> {
   }
 
   invalid(scope: Element, untouched: boolean): Element[] {
-    const suspects = queryAll(`:is(input, select, textarea):${untouched ? '' : 'user-'}invalid, [aria-invalid=true]`, scope);
+    const suspects = queryAll(
+      `:is(input, select, textarea):${untouched ? '' : 'user-'}invalid, [aria-invalid=true]`,
+      scope,
+    );
     const groups = new Set<string>();
     for (const field of suspects) {
       const group = field.matches('[type=radio]') ? (field as HTMLInputElement).name : '';
@@ -126,7 +139,9 @@ export class DomTree implements UiTree<Element> {
   }
 
   busy(): Element[] {
-    return queryAll('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate').filter(isVisible);
+    return queryAll('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate').filter(
+      isVisible,
+    );
   }
 
   contentTop(element: Element): number {
@@ -142,6 +157,8 @@ export class DomTree implements UiTree<Element> {
   private room(element: Element): Bounds {
     const { position } = getComputedStyle(element);
     const holder = position === 'absolute' ? (element as HTMLElement).offsetParent : parentOf(element);
-    return holder && position !== 'fixed' ? this.opening(holder) : { x: this.placement.x, y: this.placement.y, ...this.viewport };
+    return holder && position !== 'fixed'
+      ? this.opening(holder)
+      : { x: this.placement.x, y: this.placement.y, ...this.viewport };
   }
 }

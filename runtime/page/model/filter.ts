@@ -75,7 +75,11 @@ function withoutEchoes<Node>(tree: UiTree<Node>, matches: Array<Match<Node>>): A
 }
 
 /** For each context that the filter names, the nodes that `within` finds there and how close that context is. */
-export const contextsFor = <Node>(tree: UiTree<Node>, filter: Filter, within: (scope: Node) => Node[]): Array<Map<Node, number>> =>
+export const contextsFor = <Node>(
+  tree: UiTree<Node>,
+  filter: Filter,
+  within: (scope: Node) => Node[],
+): Array<Map<Node, number>> =>
   CONTEXTS.flatMap(([key, kinds]) => {
     const text = filter[key];
     return text ? [inContext(tree, text, kinds, within)] : [];

@@ -31,8 +31,14 @@ export interface FindOptions {
   wholeWords?: boolean;
 }
 
-export function find<Node>(tree: UiTree<Node>, filter: Filter, { most, detail, anyOf, wholeWords }: FindOptions): Found {
-  const matches = matchAll(tree, filter, anyOf).filter(({ loose }) => !loose || !wholeWords).sort((a, b) => a.rank - b.rank);
+export function find<Node>(
+  tree: UiTree<Node>,
+  filter: Filter,
+  { most, detail, anyOf, wholeWords }: FindOptions,
+): Found {
+  const matches = matchAll(tree, filter, anyOf)
+    .filter(({ loose }) => !loose || !wholeWords)
+    .sort((a, b) => a.rank - b.rank);
   return { count: matches.length, matches: matches.slice(0, most).map(({ node }) => describe(tree, node, detail)) };
 }
 

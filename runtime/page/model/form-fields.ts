@@ -18,7 +18,9 @@ export interface FormInfo {
 }
 
 export function formsIn(): FormInfo[] {
-  const modal = queryAll(DIALOGS).findLast((dialog) => dialog.matches(':modal, [aria-modal=true]') && isVisible(dialog));
+  const modal = queryAll(DIALOGS).findLast(
+    (dialog) => dialog.matches(':modal, [aria-modal=true]') && isVisible(dialog),
+  );
   return [...groupByForm(formFields(), ({ id }) => elementOf(id))].map(([form, fields]) => ({
     id: idOf(form),
     name: shownName(form, 'form'),

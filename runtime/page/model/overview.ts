@@ -143,7 +143,8 @@ export interface Signals {
 export function signals<Node>(tree: UiTree<Node>, { key, untouched }: { key?: string; untouched: boolean }): Signals {
   const alerts = messagesIn(tree, ['alert']);
   const scope = (key === undefined ? undefined : tree.byKey(key)) ?? tree.root;
-  const invalid = tree.invalid?.(scope, untouched) ?? matchAll(tree, { invalid: true }, FIELD_ROLES).map(({ node }) => node);
+  const invalid =
+    tree.invalid?.(scope, untouched) ?? matchAll(tree, { invalid: true }, FIELD_ROLES).map(({ node }) => node);
   return {
     dialogCount: search(tree, tree.root, { roles: DIALOG_ROLES }).length,
     busyCount: (tree.busy?.() ?? matchAll(tree, { busy: true })).length,
