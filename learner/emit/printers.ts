@@ -21,7 +21,8 @@ const escaped = (text: string): string =>
     .replaceAll('\\', '\\\\')
     .replace(UNSEEN, (mark) => (mark === '\n' ? '\\n' : `\\u{${mark.codePointAt(0)?.toString(16)}}`));
 
-export const stringLiteral = (text: string): string => `'${escaped(text).replaceAll("'", "\\'")}'`;
+export const stringLiteral = (text: string): string =>
+  text.includes("'") && !text.includes('"') ? `"${escaped(text)}"` : `'${escaped(text).replaceAll("'", "\\'")}'`;
 
 /** One line that can stand inside a block comment. */
 export const commentText = (text: string): string =>

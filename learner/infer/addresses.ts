@@ -1,7 +1,7 @@
 // Addresses with the demonstration's ids and values taken out.
 import { refusal } from '../../runtime/base/failure.ts';
 import { isMasked } from '../../runtime/base/secrets.ts';
-import { essence, looksGenerated } from '../../runtime/base/text.ts';
+import { essence, looksGenerated, words } from '../../runtime/base/text.ts';
 import { decoded } from '../../runtime/operations/address.ts';
 import type { Parameters } from './parameters.ts';
 
@@ -92,13 +92,16 @@ export function pathShape(
 ): string {
   const url = new URL(address);
   const needles = variable.map(essence).filter(Boolean);
+  const phraseOf = (text: string): string => ` ${words(text).join(' ')} `;
+  const phrases = variable.filter((text) => essence(text).length > 3).map(phraseOf);
   const shape = url.pathname.split('/').map((segment) => {
     const text = decoded(segment);
     const own = essence(text);
     const isVariable =
       looksGenerated(text.replace(/\.\w{2,5}$/, '')) ||
       /^\d+[-_.]|[-_:]\d+$/.test(text) ||
-      needles.some((needle) => own === needle || (needle.length > 3 && own.includes(needle)));
+      needles.includes(own) ||
+      phrases.some((phrase) => phraseOf(text).includes(phrase));
     return keep(text) ?? (isVariable && !/^v\d$/.test(text) ? '*' : segment.replace(/[{}]/g, encodeURIComponent));
   });
   const dispatch = [...url.searchParams].filter(

@@ -1,6 +1,6 @@
 // Turns an element as it was seen into a target and a fingerprint that hold nothing of the demonstration's records.
 import { isMasked } from '../../runtime/base/secrets.ts';
-import { essence } from '../../runtime/base/text.ts';
+import { essence, tidy } from '../../runtime/base/text.ts';
 import { decoded } from '../../runtime/operations/address.ts';
 import type { Scope, Seen } from '../../runtime/page/record/events.ts';
 import {
@@ -21,6 +21,7 @@ const TELLING_WEIGHT = 0.4;
 /** Records in other groups of a list lack a little of the target's surroundings. A different list lacks more. */
 const OTHER_LIST_WEIGHT = 2;
 const MOST_RIVALS = 8;
+const LONGEST_NAME = 80;
 /** Roles whose text is what the page says, not what a control is called. */
 const CONTENT_ROLE =
   /^(heading|cell|gridcell|row|rowheader|paragraph|listitem|article|img|group|region|main|list|table|code|time)$/;
@@ -99,17 +100,14 @@ export function recordScope(seen: Seen, { text, item, added }: Binding): Scope |
 }
 
 /** The name by which the target is asked for, unless that is a record's text. */
-export function nameOf(seen: Seen, binding: Binding, isPrivate: (feature: string) => boolean): string | undefined {
+export function nameOf(seen: Seen, binding: Binding, privateTexts: string[]): string | undefined {
   const { name, role, field } = seen;
-  const isLabel = field !== undefined && field.kind !== 'toggle' && !field.isChoice && name !== field.initial;
-  if (
-    !name ||
-    binding.text ||
-    CONTENT_ROLE.test(role) ||
-    name.length > 80 ||
-    (isPrivate(`name=${name}`) && !(isLabel && essence(name) === essence(field.label) && !binding.item))
-  )
+  if (!name || binding.text || CONTENT_ROLE.test(role) || name.length > LONGEST_NAME || isMasked(name))
     return undefined;
+  // A field called Title is still called that after Title has been typed into it.
+  const isOwnLabel = (text: string): boolean =>
+    field !== undefined && text === name && text !== field.initial && !binding.item;
+  if (privateTexts.some((text) => text.length > 2 && standsIn(name, tidy(text)) && !isOwnLabel(text))) return undefined;
   const scope = recordScope(seen, binding);
   const varies = scope !== undefined && (scope.varying.some(isName) || (!scope.twins && role === 'generic'));
   return varies && (binding.added || !isCommandText(name)) ? undefined : name;

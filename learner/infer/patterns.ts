@@ -1,7 +1,8 @@
 // Finds the larger gestures in planned steps: a list of values, a choice from a dropdown, a shortcut to an address.
+import { words } from '../../runtime/base/text.ts';
 import { placeholdersIn } from '../../runtime/operations/address.ts';
 import type { Step, Text } from '../../runtime/operations/manifest.ts';
-import { isContext, isName } from '../../runtime/page/targets/fingerprint.ts';
+import { isContext, isName, valueIn } from '../../runtime/page/targets/fingerprint.ts';
 import type { Trace } from '../record/trace.ts';
 import { replayablePath } from './addresses.ts';
 import { type Draft, type Parameters, plainLabel } from './parameters.ts';
@@ -65,7 +66,8 @@ export function loopOverLists(planned: Planned[], parameters: Parameters): Plann
   joinRepeatedValues(planned, parameters);
   let steps = planned;
   for (const { name, type } of parameters.all) {
-    const takesWholeList = ({ step }: Planned): boolean => step.action === 'upload' || step.action === 'choose';
+    const takesWholeList = ({ step }: Planned): boolean =>
+      step.action === 'upload' || step.action === 'choose' || step.when === name;
     const uses = steps.flatMap((each, index) =>
       type === 'array' && usesAsValue(each, name) && !takesWholeList(each) ? index : [],
     );
@@ -131,14 +133,19 @@ export function addOptionalFields(planned: Planned[], planner: Planner, paramete
   );
   const steps: Planned[] = [];
   for (const each of planned) {
-    const optional = (each.source?.untouched ?? []).flatMap((seen): Planned[] => {
+    const untouched = each.source?.untouched ?? [];
+    const optional = untouched.flatMap((seen): Planned[] => {
       const { kind, label, multiple, type: inputType } = seen.field ?? { kind: 'dropdown', label: seen.name };
       const key = `${each.source?.document} ${seen.id}`;
       if (used.has(key) || labels.has(`${each.source?.document} ${label}`) || !plainLabel(label)) return [];
       used.add(key);
       const type = multiple ? 'array' : kind === 'toggle' ? 'boolean' : inputType === 'number' ? 'number' : 'string';
+      // A sentence makes a poor name, and so does a label that several fields share.
+      const isPoor =
+        words(label).length > 4 || untouched.some((other) => other !== seen && other.field?.label === label);
+      const authored = isPoor ? valueIn(seen.features, '@name=') : undefined;
       const draft = parameters.add(
-        plainLabel(label),
+        authored ?? plainLabel(label),
         { type, required: false, kind: kind === 'file' ? 'file' : undefined },
         'field',
       );

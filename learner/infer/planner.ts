@@ -78,7 +78,7 @@ export class Planner {
     for (const { target, seen, bound, optionTexts } of this.pending) {
       // A dropdown shows its current value, which is another for every record.
       const showsValue = optionTexts.some((text) => essence(text) === essence(seen.name)) && !seen.field;
-      const name = showsValue ? undefined : nameOf(seen, bound, isPrivate);
+      const name = showsValue ? undefined : nameOf(seen, bound, texts);
       const isPicked = bound.text ?? bound.item ?? bound.added;
       const inName =
         name || isPicked || seen.field

@@ -143,7 +143,7 @@ export class BrowserApp implements App {
     await attempt.committing(() => this.run(action));
     // A form in a window of its own closes that window when it is sent.
     if (!driver.tab.alive && attempt.hasOpener) await attempt.followTab();
-    attempt.steps.push(`prove ${proof.request ?? 'the change'}`);
+    attempt.note(`prove ${proof.request ?? 'the change'}`);
     await new Prover(attempt.driver, traffic, before, evidence, texts).prove(
       proof,
       proof.removes && attempt.queryFor(proof.removes),
@@ -177,7 +177,7 @@ export class BrowserApp implements App {
       throw refusal(
         `read() needs the ref of a learned read: ${quoteAll(attempt.plan.server.manifest.operations.filter(({ kind }) => kind === 'read').map(({ name }) => name))}.`,
       );
-    attempt.steps.push('read the rows');
+    attempt.note('read the rows');
     return readRows(attempt.driver, attempt.plan.traffic, ending.rows, ending.request, options);
   }
 

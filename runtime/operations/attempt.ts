@@ -1,5 +1,7 @@
 // One try at an operation: its tab, its pace, and what it has done so far.
+import { debuglog } from 'node:util';
 import { refusal } from '../base/failure.ts';
+import { withoutSecrets } from '../base/secrets.ts';
 import { quote } from '../base/text.ts';
 import { type DialogAnswer, Driver } from '../browser/driver.ts';
 import { Stale } from '../browser/frames.ts';
@@ -19,6 +21,8 @@ import type { Traffic } from './traffic.ts';
 /** A request that the last click caused is waited for this long before the next step is tried anyway. */
 const REQUEST_PATIENCE_MS = 2000;
 const CAREFUL_SETTLE_MS = 2500;
+
+const debug = debuglog('webmcp');
 
 /** `quick` and `batch` may carry on in the last operation's page. `careful` lets the page come to rest before each step. */
 export type Pace = 'quick' | 'batch' | 'fresh' | 'careful';
@@ -44,6 +48,7 @@ export class Attempt {
   expectedDialog?: DialogAnswer;
   private readonly repairs: string[] = [];
   private readonly openers: Tab[] = [];
+  private readonly began = performance.now();
   private visit?: Visit;
   private isAfterClick = false;
   private isCommitting = false;
@@ -64,6 +69,12 @@ export class Attempt {
     return this.openers.length > 0;
   }
 
+  /** Notes the step that is beginning. With NODE_DEBUG=webmcp it is also printed, with the time. */
+  note(step: string): void {
+    this.steps.push(step);
+    debug('%d ms %s: %s', Math.round(performance.now() - this.began), this.pace, withoutSecrets(step));
+  }
+
   /** The learned operation that a ref such as `edit_note.2` belongs to. */
   operationOf(ref?: string): Operation | undefined {
     const { server, operation } = this.plan;
@@ -81,7 +92,7 @@ export class Attempt {
 
   async open(url: string): Promise<void> {
     const { driver, plan } = this;
-    this.steps.push(`open ${url}`);
+    this.note(`open ${url}`);
     this.checkOrigin(new URL(url).origin);
     if (driver.tab.dialog)
       await driver.deadline.race(
@@ -106,7 +117,7 @@ export class Attempt {
   /** Waits for the target, then gives input to it. `isClick` says that the app may answer with a request or a new view. */
   async act<T>(verb: string, target: Target, give: (found: Found) => Promise<T>, isClick = true): Promise<T> {
     const query = this.queryFor(target);
-    this.steps.push(`${verb} ${describeQuery(query)}`);
+    this.note(`${verb} ${describeQuery(query)}`);
     await this.catchUp();
     const { parameters } = this.plan.operation;
     const options = {
@@ -131,7 +142,7 @@ export class Attempt {
   /** Waits for a target that takes no input itself. */
   find(verb: string, target: Target): Promise<Found> {
     const query = this.queryFor(target);
-    this.steps.push(`${verb} ${describeQuery(query)}`);
+    this.note(`${verb} ${describeQuery(query)}`);
     return actOn(this.driver, query, async (found) => found);
   }
 
@@ -147,7 +158,7 @@ export class Attempt {
 
   /** Gives input that has no target, such as a shortcut key. */
   async actOnPage(step: string, give: () => Promise<void>): Promise<void> {
-    this.steps.push(step);
+    this.note(step);
     await this.driver.settle({ withinMs: CAREFUL_SETTLE_MS, drawn: true });
     this.checkOrigin(new URL(this.driver.tab.url).origin);
     await this.giving(give, true);
@@ -170,7 +181,7 @@ export class Attempt {
   async followTab(): Promise<void> {
     const { driver, plan } = this;
     const { tab, deadline } = driver;
-    this.steps.push('follow the tab');
+    this.note('follow the tab');
     deadline.waitingFor = 'a tab to open';
     while (tab.alive && !tab.opened.length) await deadline.race(tab.changes.next(deadline.remainingMs));
     const opened = tab.opened.pop();

@@ -86,11 +86,15 @@ export function untouchedFields(): Seen[] | undefined {
   const isOfRecord = (field: Element): boolean =>
     itemsAround(field).some((item) => item.matches('tr') && item.querySelector('th, label') === null) ||
     /select all|^select this/i.test(field.ariaLabel ?? '');
+  // Where a form's fields have names, one without is a filter or a helper, and is never sent.
+  const hasName = (field: Element): boolean =>
+    field.hasAttribute('name') || !field.matches('input:not([role=combobox]), select');
+  const isSent = (field: Element): boolean => hasName(field) || !form.querySelector('input[name]:not([type=hidden])');
   const wasTouched = (field: Element): boolean =>
     touched.has(field) ||
     [...document.getElementsByName((field as HTMLInputElement).name || '\0')].some((other) => touched.has(other));
   return fields
-    .filter((field) => !wasTouched(field) && !isSecretField(field) && !isOfRecord(field))
+    .filter((field) => !wasTouched(field) && isSent(field) && !isSecretField(field) && !isOfRecord(field))
     .slice(0, MOST_UNTOUCHED)
     .map((field) => see(field, true));
 }
