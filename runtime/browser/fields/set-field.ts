@@ -4,12 +4,14 @@ import { rememberSecret } from '../../base/secrets.ts';
 import { ELEMENT_GONE } from '../../page/dom/handles.ts';
 import type { Job, Outcome, SetOptions, SetResult } from '../../page/fields/fill.ts';
 import { asList, asText, type Value } from '../../page/fields/values.ts';
-import type { WidgetKind } from '../../page/fields/widgets.ts';
 import { DialogOpen, type Driver } from '../driver.ts';
 import { type Frame, type Handle, Stale } from '../frames.ts';
 import { Blocked } from '../input.ts';
 import { setButtons } from './buttons.ts';
+import { setChoices } from './choices.ts';
+import { setDate } from './date.ts';
 import { setEditor } from './editor.ts';
+import { setPieces, setSlider } from './pieces.ts';
 import { refusedBy, Task } from './task.ts';
 import { setText } from './text.ts';
 import { uploadFiles } from './upload.ts';
@@ -23,7 +25,13 @@ export interface Fill {
   options?: SetOptions;
 }
 
-const SETTERS: Partial<Record<WidgetKind, (task: Task) => Promise<SetResult>>> = {
+const SETTERS: Partial<Record<Job['kind'], (task: Task) => Promise<SetResult>>> = {
+  dropdown: setChoices,
+  listbox: setChoices,
+  calendar: setDate,
+  cells: setPieces,
+  segments: setPieces,
+  slider: setSlider,
   editor: setEditor,
   toggle: setButtons,
   radios: setButtons,

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Failure, refusal } from '../../base/failure.ts';
 import { quote } from '../../base/text.ts';
 import type { PageApi } from '../../page/api.ts';
@@ -11,6 +12,7 @@ import { Blocked } from '../input.ts';
 
 /** How long an app may take to show a value that it was given. */
 const REACTION_MS = 1500;
+const BETWEEN_KEYS_MS = 15;
 
 export const refusedBy = (label: string, { refused, visibleOptions }: Refusal): Failure =>
   refusal(`${label ? `The field ${quote(label)}` : 'The field'} ${refused}.`, visibleOptions && { visibleOptions });
@@ -34,17 +36,27 @@ export class Task {
     return refusedBy(this.job.label, why);
   }
 
-  /** Clicks a control, or the decoration that stands in for it. */
-  async press(id: number): Promise<void> {
+  /** The control or the decoration that stands in for it, if a person could press it. */
+  async surfaceOf(id: number): Promise<number> {
     const surface = await this.call('surfaceOf', id);
     if (typeof surface !== 'number') throw new Blocked(surface);
-    await this.driver.input.click({ frame: this.frame, id: surface });
+    return surface;
   }
 
-  /** Waits until the app has answered what we just did. */
-  async settle(withinMs = REACTION_MS): Promise<void> {
-    await this.driver.settle({ withinMs, drawn: true });
-    if (this.frame !== this.driver.tab.frames.main) await this.call('calm', withinMs, true);
+  async press(id: number): Promise<void> {
+    await this.driver.input.click({ frame: this.frame, id: await this.surfaceOf(id) });
+  }
+
+  /** Between two keys. Masks move the caret then, often in a timer. */
+  async pause(): Promise<void> {
+    const { typingDelayMs } = this.job.options;
+    await (typingDelayMs ? this.driver.step(() => sleep(typingDelayMs)) : this.call('calm', BETWEEN_KEYS_MS, false));
+  }
+
+  /** Waits until the app has answered what we just did, and says whether it has. */
+  async settle(withinMs = REACTION_MS): Promise<boolean> {
+    const isCalm = await this.driver.settle({ withinMs, drawn: true });
+    return this.frame === this.driver.tab.frames.main ? isCalm : (await this.call('calm', withinMs, true)) && isCalm;
   }
 
   /** Reads the field back at once and, if that disappoints, again when the app has reacted. */

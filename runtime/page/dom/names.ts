@@ -10,6 +10,8 @@ const LABEL_REACH = 6;
 const INPUTS =
   'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea, [contenteditable=""], [contenteditable=true]';
 const BUTTONS = '[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch]';
+const NOT_LABELS =
+  'button, [class*=placeholder i], [class*=toolbar i], [role=toolbar], [aria-live], [role=log], [role=status]';
 const LABELLED = `${INPUTS}, [role=combobox], [role=textbox], [role=listbox], [role=switch], [role=checkbox], [role=slider]`;
 
 /** The ARIA role, or `generic`. Fields that ARIA gives no role, such as passwords and dates, are textboxes. */
@@ -31,7 +33,7 @@ export function nearbyLabel(field: Element, mayFollow = field.matches(BUTTONS)):
     for (const forward of mayFollow && reach === 0 ? [true, false] : [false]) {
       for (let near = step(at, forward); near; near = step(near, forward)) {
         if (near instanceof Element && (near.matches(LABELLED) || queryAll(LABELLED, near).some(isVisible))) break;
-        if (near instanceof Element && (near.matches('button, [class*=placeholder i]') || !isVisible(near))) continue;
+        if (near instanceof Element && (near.matches(NOT_LABELS) || !isVisible(near))) continue;
         const text = near instanceof Element ? textOf(near) : near instanceof Text ? tidy(near.data) : '';
         if (/\p{L}/u.test(text) && text.length <= LONGEST_NEARBY_LABEL) return text;
       }

@@ -1,4 +1,6 @@
 import { elementOf } from '../dom/handles.ts';
+import { calendarApi } from './calendar.ts';
+import { choosingApi } from './choosing.ts';
 import { describeField, type FieldInfo, formFields } from './describe.ts';
 import { filesApi } from './files.ts';
 import { fillRun } from './fill.ts';
@@ -12,4 +14,6 @@ export const fieldsApi = {
   differences,
   ...stepsApi,
   ...filesApi,
+  ...choosingApi,
+  ...calendarApi,
 };

@@ -3,7 +3,9 @@ import { idOf } from '../dom/handles.ts';
 import { isDisabled, isVisible } from '../dom/state.ts';
 import { textOf } from '../dom/text.ts';
 import { closest } from '../dom/tree.ts';
+import { opensCalendar } from './calendar.ts';
 import { REQUIRED_MARK, withoutMarks, writtenLabel } from './labels.ts';
+import { referredBy } from './parts.ts';
 import { choicesOf, heldBy, holdsSecret, takesSeveral, type Value } from './values.ts';
 import { type Widget, type WidgetKind, widgetOf, widgetsIn } from './widgets.ts';
 
@@ -33,18 +35,25 @@ export interface FieldInfo {
   options?: string[];
   /** The button of each option, in a group of radio buttons or checkboxes. */
   optionIds?: number[];
+  /** How many boxes a code is typed into. */
+  cellCount?: number;
 }
 
 export const isReadOnly = ({ kind, element }: Widget): boolean =>
-  element.ariaReadOnly === 'true' || ((kind === 'text' || kind === 'picker') && element.hasAttribute('readonly'));
+  kind !== 'dropdown' &&
+  !opensCalendar(element) &&
+  element.matches('[aria-readonly=true], :is(input, textarea)[readonly]');
 
 function complaintAbout({ parts }: Widget): string | undefined {
   const field = parts[0] as HTMLInputElement;
   const marked = closest(field, '[aria-invalid=true]');
   const native = field.willValidate && !field.validity.valid ? field.validationMessage : undefined;
   if (!marked) return native;
-  const ids = (marked.getAttribute('aria-errormessage') ?? marked.getAttribute('aria-describedby') ?? '').split(' ');
-  const notes = ids.flatMap((id) => (marked.getRootNode() as Document).getElementById(id) ?? []).filter(isVisible);
+
+  const notes = referredBy(
+    marked,
+    marked.hasAttribute('aria-errormessage') ? 'aria-errormessage' : 'aria-describedby',
+  ).filter(isVisible);
   return clip(notes.map(textOf).join(' '), LONGEST_MESSAGE) || (native ?? '');
 }
 
@@ -76,6 +85,7 @@ function describeWidget(widget: Widget): FieldInfo {
     multiple: takesSeveral(widget) || undefined,
     options: choicesOf(widget)?.map((choice) => choice.label),
     optionIds: kind === 'radios' || kind === 'checkboxes' ? parts.map(idOf) : undefined,
+    cellCount: kind === 'cells' ? parts.length : undefined,
   };
 }
 

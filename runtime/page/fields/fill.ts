@@ -2,17 +2,19 @@
 import { elementIfThere, idOf } from '../dom/handles.ts';
 import type { Obstacle } from '../pointer.ts';
 import { nextTask } from '../watch.ts';
+import { inFormatOf, opensCalendar } from './calendar.ts';
 import { isKept } from './compare.ts';
+import { type Day, daysIn, timeIn } from './dates.ts';
 import { isReadOnly } from './describe.ts';
 import { ownEdit } from './edits.ts';
 import { labelOf } from './labels.ts';
 import { loosest, type MatchMethod, type MatchOptions, matchChoice, type Refusal } from './matching.ts';
-import { pickerValue } from './pickers.ts';
+import { ambiguityOf, pickerValue } from './pickers.ts';
 import { currentOf, lossOf, noteProof, readBack } from './proof.ts';
 import { surfaceOf } from './reach.ts';
 import { announce, assign, focusOn, replaceText, type TextInput } from './typing.ts';
 import { asList, asText, choicesOf, heldBy, holdsSecret, takesSeveral, type Value } from './values.ts';
-import { type Widget, type WidgetKind, widgetOf } from './widgets.ts';
+import { type Widget, type WidgetKind, widgetToSet } from './widgets.ts';
 
 export interface SetOptions extends MatchOptions {
   /** Keep the text or the choices that are there, and add to them. */
@@ -44,12 +46,16 @@ export interface Request {
 
 /** A field that needs real input. */
 export interface Job extends Request {
-  kind: WidgetKind;
+  kind: WidgetKind | 'calendar';
   /** The widget's own element. */
   widgetId: number;
   label: string;
   before: Value;
   multiple: boolean;
+  /** What to type, where that is not the value as it was given. */
+  text?: string;
+  /** The day to pick from a calendar, where the format to type is unknown. */
+  day?: Day;
 }
 
 export type Outcome = { secret?: boolean } & (
@@ -67,11 +73,9 @@ const refuse =
   (widget: Widget, refusal: Refusal): Verdict =>
   () => ({ ...refusal, label: labelOf(widget) });
 
-function handOver(widget: Widget, request: Request, before: Value): Outcome {
+function jobFor(widget: Widget, request: Request, before: Value): Job {
   const { kind, element } = widget;
-  return {
-    job: { ...request, kind, widgetId: idOf(element), label: labelOf(widget), before, multiple: takesSeveral(widget) },
-  };
+  return { ...request, kind, widgetId: idOf(element), label: labelOf(widget), before, multiple: takesSeveral(widget) };
 }
 
 function judge(
@@ -95,19 +99,39 @@ function judge(
   };
 }
 
+/** The day that a value names beyond doubt, if it names nothing else. */
+function dayIn(value: Value): Day | undefined {
+  const [day, other] = daysIn(asText(value));
+  return other || timeIn(asText(value)) ? undefined : day;
+}
+
 function fillText(widget: Widget, request: Request): Verdict {
   const field = widget.element as TextInput;
   const { keys, typingDelayMs, append } = request.options;
   const before = field.value;
-  const value = (append ? before : '') + asText(request.value);
-  if (field.maxLength >= 0 && field.type !== 'number' && value.replace(/[\s()\-./]/g, '').length > field.maxLength)
+  const day = append ? undefined : dayIn(request.value);
+  const text = (day && inFormatOf(field, day)) ?? (append ? before : '') + asText(request.value);
+  if (field.maxLength >= 0 && field.type !== 'number' && text.replace(/[\s()\-./]/g, '').length > field.maxLength)
     return refuse(widget, {
-      refused: `takes at most ${field.maxLength} characters, and would truncate these ${value.length}`,
+      refused: `takes at most ${field.maxLength} characters, and would truncate these ${text.length}`,
     });
-  const retype = (now: Widget): Outcome => handOver(now, { ...request, value }, before);
+  const retype = (now: Widget): Outcome => ({ job: { ...jobFor(now, request, before), text } });
   if (keys || typingDelayMs) return () => retype(widget);
-  replaceText(field, value);
-  return judge(widget, request, value, 'exact', retype, before);
+  replaceText(field, text);
+  return judge(widget, request, text, 'exact', retype, before);
+}
+
+/** A date is typed if its format is known, or if the caller seems to know it. Otherwise it is picked. */
+function planDate(widget: Widget, request: Request): Verdict {
+  const field = widget.element as TextInput;
+  const [given, day] = [asText(request.value), dayIn(request.value)];
+  if (field.readOnly && !day)
+    return refuse(widget, ambiguityOf(given) ?? { refused: 'takes only a day from its calendar, such as 2030-01-31' });
+  const text = day && inFormatOf(field, day);
+  const isTyped = !field.readOnly && (text || !/^\d{4}-|\p{L}/u.test(given));
+  return () => ({
+    job: { ...jobFor(widget, request, field.value), kind: 'calendar', text, day: isTyped ? undefined : day },
+  });
 }
 
 function fillPicker(widget: Widget, request: Request): Verdict {
@@ -157,19 +181,27 @@ const IN_PAGE: Partial<Record<WidgetKind, typeof fillText>> = {
   select: fillSelect,
 };
 
+/** A read-only input that invites a click is filled from a popup. */
+const opensSomething = (input: Element): boolean =>
+  input.hasAttribute('aria-haspopup') || getComputedStyle(input).cursor === 'pointer';
+
 function fillWidget(widget: Widget, request: Request): Verdict {
-  const { value } = request;
+  const { value, options } = request;
   const fill = IN_PAGE[widget.kind];
   if (Array.isArray(value) && value.length > 1 && !takesSeveral(widget) && !/file|dropdown/.test(widget.kind))
     return refuse(widget, { refused: `takes one value, not ${value.length}` });
   if (fill || widget.kind === 'editor') {
     const surface = surfaceOf(widget.element);
     if (!(surface instanceof Element)) return () => ({ blocked: surface });
+    const isTypedOnly = (options.plain || options.append) && !widget.element.hasAttribute('readonly');
+    if (widget.kind === 'text' && opensCalendar(widget.element) && !isTypedOnly) return planDate(widget, request);
     if (!focusOn(widget.element)) return () => ({ blocked: { obstacle: 'covered', reason: 'not taking the focus' } });
   }
   // Checked after the focus, which some fields wait for to keep autofill out.
+  if (isReadOnly(widget) && widget.kind === 'text' && opensSomething(widget.element))
+    return () => ({ job: { ...jobFor(widget, request, heldBy(widget)), kind: 'dropdown' } });
   if (isReadOnly(widget)) return () => ({ blocked: { obstacle: 'disabled', reason: 'read-only' } });
-  return fill ? fill(widget, request) : () => handOver(widget, request, heldBy(widget));
+  return fill ? fill(widget, request) : () => ({ job: jobFor(widget, request, heldBy(widget)) });
 }
 
 /** Stops after the first field that is not done. */
@@ -177,7 +209,7 @@ export async function fillRun(requests: Request[]): Promise<Outcome[]> {
   const verdicts: Verdict[] = [];
   for (const request of requests) {
     const element = elementIfThere(request.id);
-    const widget = element && widgetOf(element);
+    const widget = element && widgetToSet(element, request.options);
     const noField: Outcome = element ? { refused: 'is not something that takes a value', label: '' } : { gone: true };
     const verdict = widget ? fillWidget(widget, request) : () => noField;
     verdicts.push(() => ({ ...verdict(), secret: widget && holdsSecret(widget) }));

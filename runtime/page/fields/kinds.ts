@@ -10,6 +10,7 @@ const CODE_LINES = '.view-line, .cm-line, .CodeMirror-code .CodeMirror-line, .ac
 export const TOGGLES = 'input[type=checkbox], [role=checkbox], [role=switch]';
 export const NATIVE =
   'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea';
+const BLOCKS = 'p, div, h1, h2, h3, h4, h5, h6, ul, ol, li, blockquote, pre';
 const PICKER_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc)/;
 const SECRET_NAME = /passw(or)?d|passphrase|\b(otp|totp|cvv|cvc|pin)\b|card.?number|api.?key|secret|access.?token/i;
@@ -35,23 +36,58 @@ export function kindOf(field: Element): FieldKind {
   return PICKER_TYPES.test(field.type) ? 'picker' : 'text';
 }
 
+const CELLS = 'input:is([maxlength="1"], [size="1"], [autocomplete=one-time-code])';
+const FEWEST_CELLS = 4;
+
+/** The boxes of a code that is typed one character to a box, if `input` is one of them. */
+export function cellsAround(input: Element): Element[] | undefined {
+  if (!input.matches(CELLS)) return undefined;
+  for (const row of lineage(input).slice(1, 5)) {
+    const cells = queryAll(NATIVE, row).filter((cell) => cell.matches(CELLS) && cell.checkVisibility());
+    if (cells.length >= FEWEST_CELLS) return cells;
+  }
+  return undefined;
+}
+
 /** Passwords, one-time codes and card numbers. A password stays one after "show password" is pressed. */
 export function isSecretField(field: Element): boolean {
   if (!(field instanceof HTMLInputElement) || kindOf(field) !== 'text') return false;
+  // Dropdowns claim to be new passwords, to keep autofill away.
+  if (field.role === 'combobox') return false;
   const hints = `${field.name} ${field.id} ${field.ariaLabel ?? ''}`.replaceAll('_', ' ');
-  if (field.type === 'password' || SECRET_AUTOCOMPLETE.test(field.autocomplete) || SECRET_NAME.test(hints))
+  if (
+    field.type === 'password' ||
+    SECRET_AUTOCOMPLETE.test(field.autocomplete) ||
+    SECRET_NAME.test(hints) ||
+    cellsAround(field)
+  )
     onceSecret.add(field);
   return onceSecret.has(field);
 }
 
+/** One line for each paragraph, where `innerText` would leave a blank one between them. */
+function richText(block: HTMLElement): string {
+  if (block.matches('[contenteditable=false]:is([class*=placeholder i], [data-slate-placeholder])')) return '';
+  const nodes = [...block.childNodes].filter((node) => node instanceof Element || node.textContent?.trim());
+  const isParagraphs = nodes.length > 0 && nodes.every((node) => node instanceof HTMLElement && node.matches(BLOCKS));
+  return isParagraphs ? (nodes as HTMLElement[]).map(richText).join('\n') : block.innerText.replace(/\n$/, '');
+}
+
 function editorText(editor: Element): string {
   if (!editor.matches(CODE_EDITORS))
-    return (editor as HTMLElement).innerText.replaceAll('\u00a0', ' ').replace(/\n+$/, '');
+    return richText(editor as HTMLElement)
+      .replaceAll('\u00a0', ' ')
+      .replace(/[\u200b\ufeff]|\n+$/g, '');
   const lines = queryAll(CODE_LINES, editor).sort(
     (a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top,
   );
   return lines.map((line) => (line.textContent ?? '').replaceAll('\u00a0', ' ').replaceAll('\u200b', '')).join('\n');
 }
+
+export const isOn = (button: Element): boolean =>
+  button instanceof HTMLInputElement && !(button.role === 'switch' && button.ariaChecked)
+    ? button.checked
+    : button.ariaChecked === 'true';
 
 /** Text for text, labels for a select, file names for an upload, and on or off for a toggle or one radio button. */
 export function valueOf(field: Element): string | string[] | boolean {
@@ -59,7 +95,7 @@ export function valueOf(field: Element): string | string[] | boolean {
   switch (kindOf(field)) {
     case 'toggle':
     case 'radio':
-      return input.checked ?? field.ariaChecked === 'true';
+      return isOn(field);
     case 'select': {
       const labels = [...(field as HTMLSelectElement).selectedOptions].map((option) => tidy(option.label));
       return input.multiple ? labels : (labels[0] ?? '');

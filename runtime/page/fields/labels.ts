@@ -2,26 +2,113 @@
 import { clip, tidy } from '../../base/text.ts';
 import { nameOf, nearbyLabel } from '../dom/names.ts';
 import { textOf } from '../dom/text.ts';
-import { closest, queryAll } from '../dom/tree.ts';
-import { GROUPS, isShown, WIDGET_PARTS, type Widget } from './widgets.ts';
+import { childrenOf, closest, contains, lineage, queryAll } from '../dom/tree.ts';
+import { boxOf, inputOf, selectBehind } from './dropdowns.ts';
+import { classesOf, GROUPS, isShown, labelsOf, referredBy, WIDGET_PARTS, wrappersOf } from './parts.ts';
+import type { Widget } from './widgets.ts';
 
 const LONGEST_LABEL = 300;
+const EDITOR_DEPTH = 8;
 export const REQUIRED_MARK = /^[*∗✱]\s*|\s*(?:[*∗✱]|\(required\))[\s:]*$/i;
+/** What libraries call their controls when the app has not named them. */
+const STOCK_NAME =
+  /^(search|select|open|close|choose|toggle|editor|rich text|editable|editing area|otp|(please )?enter|digit|character)\b/i;
+
+/** The text of a label, less the control that it may be wrapped around. */
+function textBeside(label: Element, control: Element): string {
+  if (!contains(label, control)) return textOf(label);
+  const parts = label === control ? [] : [...childrenOf(label)];
+  const textIn = (node: Node): string =>
+    node instanceof Element
+      ? node.matches('select') || !isShown(node)
+        ? ''
+        : textBeside(node, control)
+      : node instanceof Text
+        ? node.data
+        : '';
+  return tidy(parts.map(textIn).join(' '));
+}
+
+/** For widgets whose accessible name is often their value or a stock phrase. `box` is the whole control. */
+function labelAround(box: Element, controls: Element[]): string {
+  const referred = controls
+    .flatMap((control) => referredBy(control, 'aria-labelledby'))
+    .filter((label) => label.matches('label') || !(contains(box, label) || closest(label, '[role=listbox]')));
+  const linked = [...referred, ...controls.flatMap(labelsOf)].map((label) => textBeside(label, box)).find(Boolean);
+  const given = controls.map((control) => tidy(control.ariaLabel ?? '')).find(Boolean) ?? '';
+  if (linked || (given && !STOCK_NAME.test(given))) return linked || given;
+  const inner = box.querySelector('label');
+  const placeholder = controls
+    .map((control) => control.getAttribute('placeholder') ?? control.getAttribute('data-placeholder'))
+    .find(Boolean);
+  return (inner && textOf(inner)) || nearbyLabel(box, false) || given || placeholder || '';
+}
+
+function dropdownLabel(trigger: Element): string {
+  return labelAround(boxOf(trigger), [trigger, inputOf(trigger) ?? [], selectBehind(trigger) ?? []].flat());
+}
+
+/** An editor is named after the textarea that it hides, which may be outside its frame. */
+function editorLabel(editor: Element): string {
+  const frame = editor === document.body || document.body.children.length === 1 ? frameElement : null;
+  const around: Element[] = [];
+  for (let at = frame; at && around.length < EDITOR_DEPTH; at = at.parentElement) around.push(at);
+  const wrappers = frame
+    ? around
+    : lineage(editor)
+        .slice(0, EDITOR_DEPTH)
+        .filter((at) => at === editor || /edit|mirror|container|wrap/i.test(classesOf(at)));
+  const hidden = wrappers
+    .map((at) => at.previousElementSibling)
+    .find((at) => at?.matches('textarea') && !at.checkVisibility());
+  const [label] = hidden ? labelsOf(hidden) : [];
+  if (label) return tidy(label.textContent ?? '');
+  const input = editor.querySelector('[role=textbox], textarea') ?? editor;
+  return labelAround(editor, [input]) || tidy(frame?.getAttribute('title') ?? '');
+}
 
 /** The text of a group's legend, or of the question above it. */
 function questionOf({ element, parts }: Widget): string {
   const group = closest(parts[0] as Element, GROUPS);
   const members = new Set(parts);
-  const isOwn = group && queryAll(WIDGET_PARTS, group).every((part) => members.has(part) || !isShown(part));
+  const isOwn =
+    group &&
+    queryAll(WIDGET_PARTS, group).every(
+      (part) => members.has(part) || !isShown(part) || group.matches('[role=radiogroup]'),
+    );
   const start = members.has(element) ? (element.closest('label') ?? element) : element;
-  return (isOwn && nameOf(group)) || nearbyLabel(start, false) || (group ? nameOf(group) : '');
+  const own = isOwn ? nameOf(group) : '';
+  const inner = members.has(element) ? '' : nearbyLabel(parts[0]?.closest('label') ?? (parts[0] as Element), false);
+  return (
+    own ||
+    (parts[0]?.matches('[type=radio], [type=checkbox]') && inner === buttonLabel(parts[0]) ? '' : inner) ||
+    nearbyLabel(start, false) ||
+    (group ? nameOf(group) : '')
+  );
+}
+
+function plainLabel(field: Element): string {
+  const name = field.matches(WIDGET_PARTS) ? nameOf(field) : field.ariaLabel || nearbyLabel(field) || nameOf(field);
+  if (name && name !== tidy(field.getAttribute('placeholder') ?? '')) return name;
+  // A component may be labelled from outside, and a label that is not linked still beats a placeholder.
+  const host = (field.getRootNode() as ShadowRoot).host as Element | undefined;
+  const wrappers = wrappersOf(field, 4);
+  const loose = wrappers
+    .map((at) => at.previousElementSibling)
+    .find((at) => at?.matches('label, [class*=label i]:not(:has(input, select))'));
+  const isFree = loose && !(loose as HTMLLabelElement).control?.checkVisibility();
+  return host?.ariaLabel || host?.getAttribute('label') || (isFree && textOf(loose)) || name || nearbyLabel(field);
+}
+
+function labelByKind(widget: Widget): string {
+  if (widget.parts.length > 1) return questionOf(widget);
+  if (widget.kind === 'dropdown') return dropdownLabel(widget.element);
+  return widget.kind === 'editor' ? editorLabel(widget.element) : plainLabel(widget.element);
 }
 
 /** The label as it is written, with any mark for a required field. */
-export function writtenLabel(widget: Widget): string {
-  const label = widget.parts.length > 1 ? questionOf(widget) : nameOf(widget.element) || nearbyLabel(widget.element);
-  return label || tidy(widget.parts[0]?.getAttribute('name') ?? '');
-}
+export const writtenLabel = (widget: Widget): string =>
+  labelByKind(widget) || tidy(widget.parts[0]?.getAttribute('name') ?? '');
 
 export const withoutMarks = (label: string): string =>
   clip(label.replace(REQUIRED_MARK, '').replace(/\s*:$/, ''), LONGEST_LABEL);

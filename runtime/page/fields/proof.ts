@@ -5,10 +5,10 @@ import { focusedElement, queryAll } from '../dom/tree.ts';
 import { waitUntil } from '../watch.ts';
 import { truthOf } from './aliases.ts';
 import { compareText, isKept, type Likeness } from './compare.ts';
-import { NATIVE } from './kinds.ts';
+import { isOn, NATIVE } from './kinds.ts';
 import { labelOf } from './labels.ts';
 import { matchChoice } from './matching.ts';
-import { asList, asText, choicesOf, heldBy, holdsSecret, isOn, type Value } from './values.ts';
+import { asList, asText, choicesOf, heldBy, holdsSecret, type Value } from './values.ts';
 import { type Widget, widgetOf } from './widgets.ts';
 
 export const HIDDEN_VALUE = '[secret]';
@@ -27,7 +27,7 @@ export interface Difference extends Reading {
 }
 
 /** What a widget showed once it was proved to hold a value, which may be less than that value or another form of it. */
-const proofs = new Map<number, { wanted: string; shown: string; reading: Reading }>();
+const proofs = new WeakMap<Element, { widget: Widget; wanted: string; shown: string; reading: Reading }>();
 const successors = new Map<number, number>();
 
 /** Some apps draw an input anew on each edit. */
@@ -65,8 +65,10 @@ export function readBack(widget: Widget, wanted: Value): Reading {
   return { likeness: isAltered ? 'changed' : likeness, actual: held && HIDDEN_VALUE };
 }
 
-export const noteProof = (id: number, widget: Widget, wanted: Value, reading: Reading): void =>
-  void proofs.set(id, { wanted: asText(wanted), shown: asText(heldBy(widget)), reading });
+export function noteProof(id: number, widget: Widget, wanted: Value, reading: Reading): void {
+  const proof = { widget, wanted: asText(wanted), shown: asText(heldBy(widget)), reading };
+  proofs.set(elementIfThere(id) ?? widget.element, proof);
+}
 
 /** Completes "The field …". */
 export function lossOf({ likeness, actual }: Reading, before: string): string {
@@ -78,10 +80,11 @@ export function lossOf({ likeness, actual }: Reading, before: string): string {
 
 function differenceAt({ id, expected }: { id: number; expected: Value }, index: number): Difference[] {
   const element = elementIfThere(id) ?? elementIfThere(successors.get(id) ?? 0);
-  const widget = element && widgetOf(element);
+  const proof = element && proofs.get(element);
+  const widget = proof?.widget.element.isConnected ? proof.widget : element && widgetOf(element);
   // Apps empty a file input once they have taken its files.
-  if (!widget || widget.kind === 'file') return [];
-  const proof = proofs.get(id);
+  if (!element || !widget || widget.kind === 'file') return [];
+
   let reading: Reading;
   if (typeof expected === 'boolean' && widget.parts.length > 1 && widget.parts.includes(element)) {
     reading = { likeness: isOn(element) === expected ? 'same' : 'changed', actual: String(isOn(element)) };

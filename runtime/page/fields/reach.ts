@@ -1,8 +1,8 @@
 // Whether a person could use a widget just now, and where they would press it.
 import { isDisabled, isVisible } from '../dom/state.ts';
-import { focusedElement, lineage, queryAll } from '../dom/tree.ts';
+import { focusedElement, lineage } from '../dom/tree.ts';
 import { aimAt, type Obstacle } from '../pointer.ts';
-import { isShown, WIDGET_PARTS } from './widgets.ts';
+import { strangersIn, TRIGGERS } from './parts.ts';
 
 /** How many ancestors may be a control's own decoration, and by how much each may be taller than it. */
 const SKIN_DEPTH = 3;
@@ -14,9 +14,7 @@ function skinsOf(control: Element): Element[] {
   return lineage(control)
     .slice(1, 1 + SKIN_DEPTH)
     .filter((skin) => isVisible(skin) && skin.getBoundingClientRect().height <= tallest && !skin.matches('body, form'))
-    .filter((skin) =>
-      queryAll(WIDGET_PARTS, skin).every((part) => part === control || !isShown(part) || part.ariaHidden),
-    );
+    .filter((skin) => !strangersIn(skin, control).length);
 }
 
 function findSurface(control: Element): Element | Obstacle {
@@ -24,7 +22,7 @@ function findSurface(control: Element): Element | Obstacle {
   if (!('obstacle' in aim)) return control;
   const mayBeSkinned =
     aim.obstacle === 'covered' ||
-    (aim.obstacle === 'hidden' && control.matches('[type=checkbox], [type=radio], [role=combobox]'));
+    (aim.obstacle === 'hidden' && control.matches(`[type=checkbox], [type=radio], ${TRIGGERS}`));
   return (mayBeSkinned && skinsOf(control).find((skin) => !('obstacle' in aimAt(skin)))) || aim;
 }
 

@@ -1,18 +1,20 @@
 // The page's half of setting a field with real input. Each step names the job's widget by its id.
 import { quote } from '../../base/text.ts';
 import { elementOf, idOf } from '../dom/handles.ts';
+import { focusedElement } from '../dom/tree.ts';
 import type { Obstacle } from '../pointer.ts';
 import { nextTask } from '../watch.ts';
 import { truthOf } from './aliases.ts';
 import { compareText, isKept } from './compare.ts';
 import type { Job, SetResult } from './fill.ts';
-import { CODE_EDITORS } from './kinds.ts';
+import { CODE_EDITORS, isOn } from './kinds.ts';
 import { loosest, type MatchMethod, matchChoice, type Refusal } from './matching.ts';
 import { currentOf, lossOf, noteProof, readBack } from './proof.ts';
 import { surfaceOf } from './reach.ts';
+import { type Piece, piecesOf } from './segments.ts';
 import { copiedText, focusOn, isTextInput, paste, replaceText, type TextInput } from './typing.ts';
-import { asList, asText, choicesOf, heldBy, isOn, type Value } from './values.ts';
-import { type Widget, widgetOf } from './widgets.ts';
+import { asList, asText, choicesOf, heldBy, type Value } from './values.ts';
+import { type Widget, widgetToSet } from './widgets.ts';
 
 export type Proof = SetResult | Refusal;
 
@@ -23,14 +25,17 @@ export interface Presses {
   readback: string;
 }
 
-let inHand: { id: number; widget: Widget } | undefined;
+let inHand: { id: number; kind: Job['kind']; widget: Widget } | undefined;
 
 /** The job's widget, or what the app has drawn in its place. */
-export function widgetFor({ widgetId }: Job): Widget {
-  if (inHand?.id !== widgetId) inHand = { id: widgetId, widget: widgetOf(elementOf(widgetId)) as Widget };
+export function widgetFor({ widgetId, kind, options }: Job): Widget {
+  if (inHand?.id !== widgetId || inHand.kind !== kind) {
+    const widget = widgetToSet(elementOf(widgetId), options) as Widget;
+    inHand = { id: widgetId, kind, widget: kind === 'dropdown' ? { ...widget, kind } : widget };
+  }
   const { element } = inHand.widget;
   const now = currentOf(element);
-  if (now !== element) inHand.widget = widgetOf(now) ?? inHand.widget;
+  if (now !== element) inHand.widget = widgetToSet(now, options) ?? inHand.widget;
   return inHand.widget;
 }
 
@@ -92,9 +97,30 @@ export const stepsApi = {
     if (focusOn(field)) replaceText(field, text);
   },
 
+  piecesFor: (job: Job, value: string): Piece[] | Refusal => piecesOf(widgetFor(job), value),
+
+  takeUpPiece(id: number): void {
+    const part = elementOf(id);
+    focusOn(part);
+    if (isTextInput(part)) part.select();
+  },
+
+  /** Date pickers take typed text on Enter. A real one would also submit the form. */
+  feignEnter: (): void =>
+    void focusedElement()?.dispatchEvent(
+      new KeyboardEvent('keydown', {
+        key: 'Enter',
+        code: 'Enter',
+        keyCode: 13,
+        bubbles: true,
+        cancelable: true,
+        composed: true,
+      }),
+    ),
+
   paste: (job: Job, text: string): boolean => paste(widgetFor(job).element, text),
 
-  leave: (): void => (document.activeElement as HTMLElement | null)?.blur(),
+  leave: (): void => (focusedElement() as HTMLElement | null)?.blur(),
 
   heldFor: (job: Job): Value => heldBy(widgetFor(job)),
 

@@ -1,10 +1,13 @@
 // A widget is one field as a person sees it, however many elements it is made of.
-import { isVisible } from '../dom/state.ts';
 import { closest, contains, lineage, queryAll } from '../dom/tree.ts';
-import { CODE_EDITORS, fieldOf, kindOf, NATIVE, TOGGLES } from './kinds.ts';
+import { opensCalendar } from './calendar.ts';
+import { inputOf, LOOKALIKES, TEXT_BOXES, triggerOf } from './dropdowns.ts';
+import { cellsAround, fieldOf, kindOf } from './kinds.ts';
+import { CHECKBOXES, commonAncestor, GROUPS, isShown, RADIOS, STEPPERS, TRIGGERS, WIDGET_PARTS } from './parts.ts';
 
 export type WidgetKind =
   | 'text'
+  /** The browser's own date, time, colour and range inputs. */
   | 'picker'
   | 'editor'
   | 'select'
@@ -15,7 +18,9 @@ export type WidgetKind =
   | 'dropdown'
   | 'listbox'
   | 'slider'
+  /** A code with one input for each character. */
   | 'cells'
+  /** A date or time with one box for each unit. */
   | 'segments';
 
 export interface Widget {
@@ -26,19 +31,21 @@ export interface Widget {
   parts: Element[];
 }
 
-const RADIOS = 'input[type=radio], [role=radio]';
-const CHECKBOXES = 'input[type=checkbox]:not([role=switch]), [role=checkbox]';
-export const GROUPS = 'fieldset, [role=group], [role=radiogroup]';
-export const WIDGET_PARTS = `${NATIVE}, ${TOGGLES}, ${RADIOS}, ${CODE_EDITORS}, [contenteditable]:not([contenteditable=false])`;
+const DROP_ZONES = '[class*=dropzone i], [class*=drop-zone i], [class*=droparea i], [class*=drop-area i], [ondrop]';
+
+/** The first part of each group, by the element that stands for it. */
+const firstParts = new WeakMap<Element, Element>();
 
 const single = (kind: WidgetKind, element: Element): Widget => ({ kind, element, parts: [element] });
 
-export const isShown = (element: Element): boolean =>
-  isVisible(element) || [...((element as HTMLInputElement).labels ?? [])].some(isVisible);
-
-function commonAncestor(parts: Element[]): Element {
-  const [first, last] = [parts[0] as Element, parts.at(-1) as Element];
-  return lineage(first).find((at) => at !== first && contains(at, last)) ?? first;
+function gather(kind: WidgetKind, parts: Element[]): Widget {
+  const holder = commonAncestor(parts);
+  const members = new Set(parts);
+  const holdsOthers = queryAll(WIDGET_PARTS, holder).some(
+    (part) => !members.has(part) && isShown(part) && !parts.some((own) => contains(own, part)),
+  );
+  if (!holdsOthers) firstParts.set(holder, parts[0] as Element);
+  return { kind, element: holdsOthers ? (parts[0] as Element) : holder, parts };
 }
 
 function namesakesOf(button: Element, selector: string): Element[] {
@@ -52,40 +59,100 @@ function groupOf(button: Element): Widget {
     ? (['radios', RADIOS] as const)
     : (['checkboxes', CHECKBOXES] as const);
   let parts = namesakesOf(button, selector);
-  const group = closest(button, GROUPS);
+  const group = closest(button, GROUPS) ?? (button.matches('[role=radio]') ? button.parentElement : undefined);
   if (parts.length < 2 && group) {
-    const inside = queryAll(WIDGET_PARTS, group).filter(isShown);
-    if (inside.every((part) => part.matches(selector))) parts = inside;
+    // A component's own children are outside the shadow root that holds its group.
+    const inside = queryAll(WIDGET_PARTS, (group.getRootNode() as ShadowRoot).host ?? group).filter(
+      (part) => contains(group, part) && isShown(part),
+    );
+    const alike = inside.filter((part) => part.matches(selector));
+    if (alike.length === inside.length || group.matches('[role=radiogroup]')) parts = alike;
   }
-  if (!parts.includes(button) || parts.length < 2) return single(kind === 'radios' ? kind : 'toggle', button);
-  const holder = commonAncestor(parts);
-  const members = new Set(parts);
-  const holdsOthers = queryAll(WIDGET_PARTS, holder).some((part) => !members.has(part) && isShown(part));
-  return { kind, element: holdsOthers ? (parts[0] as Element) : holder, parts };
+  return parts.includes(button) && parts.length > 1
+    ? gather(kind, parts)
+    : single(kind === 'radios' ? kind : 'toggle', button);
+}
+
+function stepperOf(stepper: Element): Widget {
+  const group = stepper.matches('[role=spinbutton]') && closest(stepper, '[role=group]');
+  const segments = group ? queryAll('[role=spinbutton]', group) : [];
+  return segments.length > 1 ? gather('segments', segments) : single('slider', stepper);
 }
 
 /** The widget that a field, or a part of one, belongs to. */
-export function widgetAround(part: Element): Widget | undefined {
+function widgetAround(part: Element): Widget | undefined {
   if (part.matches(`${RADIOS}, ${CHECKBOXES}`)) return groupOf(part);
+  if (part.matches(STEPPERS)) return stepperOf(part);
+  const cells = cellsAround(part);
+  if (cells) return gather('cells', cells);
   const field = fieldOf(part);
-  return field && single(kindOf(field) as WidgetKind, field);
+  const trigger = (!field || kindOf(field) !== 'editor') && !opensCalendar(part) && triggerOf(part);
+  if (trigger) return single('dropdown', trigger);
+  if (field) return single(kindOf(field) as WidgetKind, field);
+  const zone = lineage(part).findLast((at) => at.matches(DROP_ZONES));
+  if (zone && !queryAll(`[type=file], ${TEXT_BOXES}`, zone).length) return single('file', zone);
+  const list = closest(part, '[role=listbox]');
+  return list && single('listbox', list);
 }
 
-/** The widgets that a person sees, in document order. A file input counts even when it is hidden. */
+/** The list of a dropdown is no field of its own. */
+function isPopupList({ kind, element }: Widget): boolean {
+  if (kind !== 'listbox') return false;
+  const owners = element.id && `[aria-controls~="${CSS.escape(element.id)}"], [aria-owns~="${CSS.escape(element.id)}"]`;
+  return (
+    (owners && queryAll(owners).some((owner) => owner.matches(TRIGGERS))) ||
+    closest(element, TRIGGERS) !== undefined ||
+    !element.querySelector('[role=option], slot')
+  );
+}
+
+/** The widgets that a person sees, in the order of the page. A file input counts even when it is hidden. */
 export function widgetsIn(scope?: Element): Widget[] {
   const seen = new Set<Element>();
-  return queryAll(WIDGET_PARTS, scope).flatMap((part) => {
-    const widget = seen.has(part) ? undefined : widgetAround(part);
-    if (!widget || widget.parts.some((own) => seen.has(own))) return [];
+  const widgets = queryAll(`${WIDGET_PARTS}, ${LOOKALIKES}, ${DROP_ZONES}`, scope).flatMap((part) => {
+    const isWanted = !seen.has(part) && (part.matches('[type=file]:not(body > *)') || isShown(part));
+    const widget = isWanted ? widgetAround(part) : undefined;
+    if (!widget || widget.parts.some((own) => seen.has(own)) || isPopupList(widget)) return [];
     for (const own of widget.parts) seen.add(own);
-    return widget.kind === 'file' || widget.parts.some(isShown) ? [widget] : [];
+    return [widget];
   });
+  const hosted = ({ element }: Widget): Element =>
+    lineage(element).find((at) => at.getRootNode() === document) ?? element;
+  if (widgets.every(({ element }) => element.getRootNode() === document)) return widgets;
+  return widgets.sort((a, b) =>
+    hosted(a).compareDocumentPosition(hosted(b)) & Node.DOCUMENT_POSITION_PRECEDING
+      ? 1
+      : hosted(a) === hosted(b)
+        ? 0
+        : -1,
+  );
 }
 
 /** The widget that `element` is, belongs to, labels, or holds alone. */
 export function widgetOf(element: Element): Widget | undefined {
-  const around = widgetAround(element instanceof HTMLLabelElement ? (element.control ?? element) : element);
+  const first = firstParts.get(element);
+  if (first?.isConnected) return widgetAround(first);
+  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  // An editor takes the place of the textarea that it hides.
+  const standIn =
+    control.matches('textarea') &&
+    !isShown(control) &&
+    !closest(control, '[class*=editor i]') &&
+    control.nextElementSibling;
+  const editor = standIn ? widgetsIn(standIn).find(({ kind }) => kind === 'editor') : undefined;
+  const around = editor ?? widgetAround(control);
   if (around) return around;
   const inside = widgetsIn(element);
   return inside.length === 1 ? inside[0] : undefined;
+}
+
+/** With `plain`, the input of a dropdown or one cell of a code is taken as just a text box. */
+export function widgetToSet(element: Element, { plain }: { plain?: boolean }): Widget | undefined {
+  const widget = widgetOf(element);
+  if (!plain || (widget?.kind !== 'dropdown' && widget?.kind !== 'cells')) return widget;
+  const input =
+    element.matches(TEXT_BOXES) || (widget.parts.includes(element) && widget.kind === 'cells')
+      ? element
+      : widget.kind === 'dropdown' && inputOf(widget.element);
+  return input ? single('text', input) : widget;
 }

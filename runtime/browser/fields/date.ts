@@ -1,0 +1,62 @@
+// Text inputs with a calendar.
+import type { SetResult } from '../../page/fields/fill.ts';
+import type { Proof } from '../../page/fields/steps.ts';
+import { asText } from '../../page/fields/values.ts';
+import type { Task } from './task.ts';
+
+const CLOSING_MS = 400;
+
+async function closeCalendar(task: Task): Promise<void> {
+  await task.call('leave');
+  if (await task.call('calendarIs', false, 0)) return;
+  await task.call('pressBeside', task.job);
+  if (await task.call('calendarIs', false, CLOSING_MS)) return;
+  await task.call('takeUp', task.job);
+  await task.driver.input.press('Escape');
+  await task.call('calendarIs', false, CLOSING_MS);
+}
+
+/** Pickers judge typed text only when they are left, so it is read back after that. */
+async function typeDate(task: Task, text: string, withEnter: boolean): Promise<void> {
+  task.changed = true;
+  await task.call('replaceText', task.job, text);
+  await task.driver.input.press('End');
+  await task.call('calm', 100, false);
+  if (withEnter) await task.call('feignEnter');
+  await closeCalendar(task);
+  await task.settle();
+}
+
+/** Picking a day leaves the format to the app. Gives nothing if no calendar opens. */
+async function pickDate(task: Task): Promise<Proof | undefined> {
+  const { job } = task;
+  if (!job.day) return undefined;
+  await task.press(job.widgetId);
+  if (!(await task.call('calendarIs', true, 0))) await task.settle();
+  if (!(await task.call('calendarIs', true, 0))) return undefined;
+  const cell = await task.call('turnTo', job.day);
+  if (typeof cell === 'number') {
+    await task.press(cell);
+    task.changed = true;
+    await task.call('calendarIs', false, CLOSING_MS);
+  }
+  await closeCalendar(task);
+  return typeof cell === 'number' ? task.prove(job.value) : cell;
+}
+
+export async function setDate(task: Task): Promise<SetResult> {
+  const { job } = task;
+  const text = job.text ?? asText(job.value);
+  await task.call('leave');
+  await task.call('noteCalendars');
+  let proof = await pickDate(task);
+  const isPicked = proof !== undefined;
+  for (const withEnter of isPicked ? [] : [false, true]) {
+    await typeDate(task, text, withEnter);
+    proof = await task.call('prove', job, text);
+    if ('readback' in proof) break;
+  }
+  if (proof && 'readback' in proof) return proof;
+  if ((await task.call('heldFor', job)) !== job.before) await typeDate(task, asText(job.before), false);
+  throw task.refusal(proof ?? { refused: 'did not keep the date' });
+}

@@ -1,0 +1,75 @@
+// The elements that widgets are made of.
+import { isVisible } from '../dom/state.ts';
+import { contains, lineage, queryAll } from '../dom/tree.ts';
+import { CODE_EDITORS, NATIVE, TOGGLES } from './kinds.ts';
+
+export const RADIOS = 'input[type=radio], [role=radio]';
+export const CHECKBOXES = 'input[type=checkbox]:not([role=switch]), [role=checkbox]';
+export const GROUPS = 'fieldset, [role=group], [role=radiogroup]';
+export const TRIGGERS =
+  ':is([role=combobox], [aria-haspopup=listbox], input[aria-autocomplete=list], input[aria-autocomplete=both]):not(select, textarea, [contenteditable])';
+export const STEPPERS = ':is([role=slider], [role=spinbutton]):not(input)';
+export const WIDGET_PARTS = `${NATIVE}, ${TOGGLES}, ${RADIOS}, ${TRIGGERS}, ${STEPPERS}, ${CODE_EDITORS}, [role=listbox], [contenteditable]:not([contenteditable=false])`;
+
+/** Also of elements that the browser does not let a label be for. */
+export function labelsOf(element: Element): Element[] {
+  const { labels, id } = element as HTMLInputElement;
+  return [
+    ...(labels ?? (id ? (element.getRootNode() as Document).querySelectorAll(`label[for="${CSS.escape(id)}"]`) : [])),
+  ];
+}
+
+export const classesOf = (element: Element): string => element.getAttribute('class') ?? '';
+
+/** Visible to more than a screen reader. */
+export function isSeen(element: Element): boolean {
+  if (!isVisible(element)) return false;
+  const { width, height, right } = element.getBoundingClientRect();
+  const isPinhole = (width <= 1 || height <= 1) && getComputedStyle(element).overflow !== 'visible';
+  return !isPinhole && (right + scrollX > -500 || document.dir === 'rtl');
+}
+
+/** Whether a person sees the part or, for a styled button, what stands in for it. */
+export function isShown(part: Element): boolean {
+  // Libraries keep a native control beside their own, only to send its value.
+  if (part.matches('[aria-hidden=true][tabindex="-1"], [role=listbox][tabindex="-1"]:empty')) return false;
+  if (!part.matches(`${RADIOS}, ${TOGGLES}`)) return isSeen(part) || (part.matches(TRIGGERS) && isVisible(part));
+  return isVisible(part) || labelsOf(part).some(isVisible);
+}
+
+/** The shown parts in `scope` that have nothing to do with `own`. */
+export const strangersIn = (scope: Element, own: Element): Element[] =>
+  queryAll(WIDGET_PARTS, scope).filter(
+    (part) => !contains(own, part) && !contains(part, own) && isShown(part) && !isFloating(part, own),
+  );
+
+/** Whether `element` is in a layer of its own, such as a popup, that `anchor` is not in. */
+export const isFloating = (element: Element, anchor: Element): boolean => layerOf(element, anchor) !== undefined;
+
+export function layerOf(element: Element, anchor: Element): Element | undefined {
+  const shared = new Set(lineage(anchor));
+  return lineage(element).findLast(
+    (at) => !shared.has(at) && !at.matches('input, label') && /absolute|fixed/.test(getComputedStyle(at).position),
+  );
+}
+
+/** `element` and those of its nearest ancestors that hold no other field, nearest first. */
+export function wrappersOf(element: Element, most: number): Element[] {
+  const wrappers = [element];
+  for (const at of lineage(element).slice(1, most + 1)) {
+    if (at.matches('form, body, tr, dialog, [role=dialog], [role=row]') || strangersIn(at, element).length) break;
+    wrappers.push(at);
+  }
+  return wrappers;
+}
+
+export function commonAncestor(parts: Element[]): Element {
+  const [first, last] = [parts[0] as Element, parts.at(-1) as Element];
+  return lineage(first).find((at) => at !== first && contains(at, last)) ?? first;
+}
+
+/** The elements that an attribute such as `aria-controls` names. */
+export const referredBy = (element: Element, attribute: string): Element[] =>
+  (element.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap(
+    (id) => (element.getRootNode() as Document).getElementById?.(id) ?? [],
+  );
