@@ -22,7 +22,7 @@ interface Input extends OpenInput, SchemaInput, ModelInput, PdfInput {
 
 async function greeting(scene: Scene, input: Input): Promise<Result> {
   const { session, view } = scene;
-  const { url, transport } = session.surface;
+  const { url, wsUrl, transport } = session.surface;
   const hasForms = input.returnForms !== false && !view.blockingDialog;
   const [schema, pageModel, barriers] = await Promise.all([
     hasForms && isInTab(scene) ? formSchema(scene, input) : undefined,
@@ -33,7 +33,8 @@ async function greeting(scene: Scene, input: Input): Promise<Result> {
     connected: true,
     sessionId: session.id,
     transport,
-    [transport === 'ws' ? 'wsUrl' : 'pageUrl']: url,
+    wsUrl,
+    pageUrl: url === wsUrl ? undefined : url,
     dialog: view.blockingDialog,
     ...barriers,
     formCount: schema?.formCount,
@@ -83,7 +84,8 @@ export class Engine {
 
   private async prepare(input: Input, { deadline }: Call): Promise<Result> {
     refuseEvasion(input);
-    if (/^wss?:/i.test(input.url ?? input.pageUrl ?? '') || (input.sessionId && this.isNative(input)))
+    const url = input.url ?? input.pageUrl;
+    if (/^wss?:/i.test(url ?? '') || ((input.sessionId || !url) && this.isNative(input)))
       throw notNative('prepare_browser', 'geometra_connect');
     const reused = (await this.workspace.connected()) !== undefined;
     await deadline.race(this.workspace.tab());

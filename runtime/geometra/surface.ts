@@ -9,6 +9,8 @@ import type { Point } from '../page/pointer.ts';
 export interface Surface {
   readonly transport: 'proxy' | 'ws';
   readonly url: string;
+  /** A native app's address. Its `url` is that too, unless the app names its screens. */
+  readonly wsUrl?: string;
   /** False once it can never be used again. */
   readonly alive: boolean;
   /** Lends one call the surface. Everything that `work` does keeps to the deadline. */

@@ -17,6 +17,8 @@ import {
 } from '../wire/protocol.ts';
 
 const FIRST_FRAME_MS = 10_000;
+/** Other servers answer a handler that throws with silence. */
+const SILENCE_MS = 5000;
 const PING_MS = 15_000;
 const LONGEST_ERROR = 500;
 /** What other servers expect a client to open with. Ours keeps its viewport, which people may be sharing. */
@@ -36,6 +38,9 @@ function closeReason(code: number, reason: string): string {
   return clip(reason, LONGEST_ERROR) || `the socket closed with code ${code}`;
 }
 
+const unanswered = (): Failure =>
+  new Failure('timeout', `The app did not acknowledge the input in ${SILENCE_MS / 1000} s. It was not repeated.`);
+
 export class Connection {
   readonly mirror = new Mirror();
   readonly changes = new Changes();
@@ -51,6 +56,7 @@ export class Connection {
   // A window of the server's can span two of ours.
   private readonly outgoing = new RateMeter(LIMITS.inputsPerSecond / 2 - 2 * BURST);
   private readonly pinger = setInterval(() => this.ping(), PING_MS).unref();
+  private silence?: NodeJS.Timeout;
   private awaitsPong = false;
   private lastRequest = 0;
 
@@ -113,11 +119,14 @@ export class Connection {
       }
       deadline.check();
       if (this.lost) throw this.dropped(start > 0);
+      if (!this.mirror.extended) this.silence = setTimeout(() => this.failPending(unanswered()), SILENCE_MS);
       try {
         await deadline.race(Promise.all(burst.map((message) => this.request(message))));
       } catch (error) {
-        throw Failure.from(error).with({ effect: 'unknown', retrySafety: 'inspect-first' });
+        throw Failure.from(error).with({ effect: 'unknown', outcome: 'unconfirmed', retrySafety: 'inspect-first' });
       } finally {
+        clearTimeout(this.silence);
+        this.silence = undefined;
         this.pending.clear();
       }
     }
@@ -133,6 +142,10 @@ export class Connection {
     return new Promise((resolve, reject) => {
       this.pending.set(requestId, (failure) => (failure ? reject(failure) : resolve()));
     });
+  }
+
+  private failPending(failure: Failure): void {
+    for (const settle of this.pending.values()) settle(failure);
   }
 
   private dropped(afterInput: boolean): Failure {
@@ -154,7 +167,7 @@ export class Connection {
     if (code) this.socket.close(code);
     // The close frame is already written; a server that is misbehaving gets no say in when we stop reading.
     this.socket.terminate();
-    for (const settle of this.pending.values()) settle(this.dropped(true));
+    this.failPending(this.dropped(true));
     this.changes.notify();
   }
 
@@ -170,7 +183,7 @@ export class Connection {
       const problem = versionProblem(message);
       if (problem) throw new MalformedFrame(problem);
       if (this.mirror.apply(message)) this.revision++;
-      else if (message.type === 'ack') return this.pending.get(message.requestId as string)?.();
+      else if (message.type === 'ack') return this.noteAck(message);
       else if (message.type === 'error') this.noteError(message);
       else return;
       this.changes.notify();
@@ -182,12 +195,17 @@ export class Connection {
     }
   }
 
+  private noteAck({ requestId }: Record<string, unknown>): void {
+    this.silence?.refresh();
+    this.pending.get(requestId as string)?.();
+  }
+
   private noteError({ message, requestId, code }: Record<string, unknown>): void {
     const text = typeof message === 'string' ? clip(message, LONGEST_ERROR) : 'no reason was given';
     const failure = refusal(`The app answered with an error: ${text}`, typeof code === 'number' ? { code } : {});
     if (typeof requestId === 'string') return this.pending.get(requestId)?.(failure);
     this.strayError = text;
     // Other servers send this in place of the ack when their view throws.
-    if (!this.mirror.extended) for (const settle of this.pending.values()) settle(failure);
+    if (!this.mirror.extended) this.failPending(failure);
   }
 }

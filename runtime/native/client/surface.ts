@@ -5,6 +5,7 @@ import { clip, tidy } from '../../base/text.ts';
 import type { Outcome, Surface, View } from '../../geometra/surface.ts';
 import { read } from '../../page/model/readers.ts';
 import type { Texts } from '../wire/mirror.ts';
+import { stringOr } from '../wire/semantics.ts';
 import { Connection, type ConnectOptions } from './connection.ts';
 import { Keyboard } from './keyboard.ts';
 import { Pointer } from './pointer.ts';
@@ -43,12 +44,12 @@ function newIn(after: string[], before: string[]): string[] | undefined {
 export class NativeSurface implements Surface {
   readonly transport = 'ws';
   alive = true;
-  private marked?: { connection: Connection; revision: number; texts: Texts[] };
+  private marked?: { connection: Connection; revision: number; texts: Texts[]; notices?: object };
   private reconnected?: string;
   private turn: Promise<unknown> = Promise.resolve();
 
   private constructor(
-    readonly url: string,
+    readonly wsUrl: string,
     private readonly options: ConnectOptions,
     private link: Link,
   ) {}
@@ -57,14 +58,17 @@ export class NativeSurface implements Surface {
     return new NativeSurface(url, options, linkTo(await Connection.open(url, options, deadline)));
   }
 
+  get url(): string {
+    return stringOr(this.link.tree.root.semantic?.pageUrl) || this.wsUrl;
+  }
+
   use<T>(deadline: Deadline, work: (view: View) => Promise<T>): Promise<T> {
-    const result = this.turn.then(async () => {
-      deadline.check();
+    const result = deadline.race(this.turn).then(async () => {
       await this.reconnectIfLost(deadline);
-      return deadline.race(work(this.view(deadline)));
+      return work(this.view(deadline));
     });
-    this.turn = result.catch(() => {});
-    return deadline.race(result);
+    this.turn = Promise.allSettled([this.turn, result]).then(() => {});
+    return result;
   }
 
   async close(): Promise<void> {
@@ -76,7 +80,7 @@ export class NativeSurface implements Surface {
     if (!this.alive) throw refusal('The session was disconnected.');
     const { lost } = this.link.connection;
     if (!lost) return;
-    const connection = await Connection.open(this.url, this.options, deadline).catch((error: unknown) => {
+    const connection = await Connection.open(this.wsUrl, this.options, deadline).catch((error: unknown) => {
       throw refusal(`The connection to the app was lost: ${lost}. ${messageOf(error)}`, { effect: 'none' });
     });
     this.link = linkTo(connection);
@@ -91,12 +95,20 @@ export class NativeSurface implements Surface {
 
   /** The server acknowledges an input after the frame that it caused, so there is nothing more to wait for. */
   private outcome(): Outcome {
-    const { connection } = this.link;
-    const facts = { reconnected: this.reconnected, appError: connection.strayError };
+    const { connection, tree } = this.link;
+    const { reconnected } = this;
+    const appError = connection.strayError;
     this.reconnected = connection.strayError = undefined;
+    // Each notice goes to one action, which may ask for its outcome several times.
+    const facts = { ...this.marked?.notices, ...(reconnected && { reconnected }), ...(appError && { appError }) };
+    if (this.marked) this.marked.notices = facts;
     if (!this.marked || !this.hasChanged()) return { wait: 'acknowledged', ...facts };
     const [before, after] = unshared(this.marked.texts, textsIn(connection.root));
-    return { wait: 'updated', appeared: newIn(after, before), removed: newIn(before, after), ...facts };
+    // Of many new texts, a status message is the one that must not be cut off.
+    const messages =
+      after.length > MOST_TEXTS ? tree.search(tree.root, { roles: ['status', 'alert'] }).map(tree.text) : [];
+    const first = messages.filter((message) => after.includes(message));
+    return { wait: 'updated', appeared: newIn([...first, ...after], before), removed: newIn(before, after), ...facts };
   }
 
   private view(deadline: Deadline): View {
