@@ -12,9 +12,8 @@ import {
   textField,
 } from '../../runtime/native/index.ts';
 import { LIMITS } from '../../runtime/native/wire/protocol.ts';
-import { eventually, join, serve } from './support.ts';
+import { column, eventually, join, serve } from './support.ts';
 
-const column = (...children: Array<Element | false>) => box({ flexDirection: 'column' }, children);
 const open = async (view: () => Element, options = {}) => join((await serve(view, options)).url);
 
 describe('layout', () => {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { onTestFinished, vi } from 'vitest';
 import { type ClientOptions, WebSocket } from 'ws';
-import { createServer, type Element, type ServerOptions } from '../../runtime/native/index.ts';
+import { box, createServer, type Element, type ServerOptions } from '../../runtime/native/index.ts';
 
 /** An app on a free port, for the length of one test. */
 export async function serve(view: () => Element, options: ServerOptions<any> = {}) {
@@ -10,6 +10,8 @@ export async function serve(view: () => Element, options: ServerOptions<any> = {
   onTestFinished(() => server.close());
   return Object.assign(server, { errors });
 }
+
+export const column = (...children: Array<Element | false>) => box({ flexDirection: 'column' }, children);
 
 export const eventually = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 30_000, interval: 5 });
 

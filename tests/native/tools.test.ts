@@ -2,22 +2,12 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Deadline } from '../../runtime/base/deadline.ts';
 import { NativeSurface } from '../../runtime/native/client/surface.ts';
-import {
-  box,
-  button,
-  createServer,
-  type Element,
-  input,
-  list,
-  signal,
-  text,
-  textField,
-} from '../../runtime/native/index.ts';
+import { box, button, createServer, input, list, signal, text, textField } from '../../runtime/native/index.ts';
 import { LIMITS } from '../../runtime/native/wire/protocol.ts';
 import { type Mcp, startRouter } from '../support/mcp.ts';
 import { startApp } from './demo.ts';
 import { listen, otherServer } from './other-server.ts';
-import { eventually, serve, stopTheClock } from './support.ts';
+import { column, eventually, join, serve, stopTheClock } from './support.ts';
 
 let mcp: Mcp;
 beforeAll(async () => {
@@ -27,7 +17,6 @@ afterAll(() => mcp.close());
 
 const must = (tool: string, input?: object) => mcp.must(`geometra_${tool}`, input);
 const mustFail = (tool: string, input?: object) => mcp.mustFail(`geometra_${tool}`, input);
-const column = (...children: Array<Element | false>) => box({ flexDirection: 'column' }, children);
 
 async function connect<App extends { url: string }>(starting: App | Promise<App>, more = {}) {
   const app = await starting;
@@ -165,6 +154,19 @@ describe('on our server', () => {
     expect(rows.value).toEqual(['New', 'Ann']);
     await mustFail('click', { id, timeoutMs: 50 });
     expect(rows.value).toEqual(['New', 'Ann']);
+  });
+
+  test('text does not follow a focus that someone else moved', async () => {
+    const [mine, theirs] = [textField(), textField()];
+    const app = await connect(serve(() => column(mine.view('Mine'), theirs.view('Theirs'))));
+    await must('click', { name: 'Mine' });
+    await (await join(app.url)).click('Theirs');
+    await must('wait_for', { name: 'Theirs', focused: true });
+    expect((await mustFail('type', { text: 'a' })).error).toContain('moved the focus away from "Mine"');
+    await must('click', { name: 'Mine' });
+    await must('type', { text: 'a\tb' });
+    await must('type', { text: 'c' });
+    expect([mine.value, theirs.value]).toEqual(['a', 'bc']);
   });
 
   test('a list that draws only the rows in sight is listed and searched', async () => {

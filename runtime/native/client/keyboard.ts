@@ -38,7 +38,9 @@ const repeated = (key: string, times: number): string[] => Array.from({ length: 
 export class Keyboard {
   /** The text field that was clicked last, on a server that does not say where its focus is. */
   private wanted?: number[];
-  /** Where we left that server's focus, in its Tab order. */
+  /** On our server, the id of the text field that we clicked and have not left. */
+  private claimed?: number;
+  /** Where we left the other kind of server's focus, in its Tab order. */
   private tabStop = -1;
   /** Select-all did nothing that shows, so the next edit has to clear the field by hand. */
   private owesClearing = false;
@@ -51,11 +53,13 @@ export class Keyboard {
   noteClick(hit: Node | undefined): void {
     this.owesClearing = false;
     this.tree.knownFocus = undefined;
+    this.claimed = hit && takesText(hit) && hit.semantic?.focused ? hit.id : undefined;
     this.wanted = hit && takesText(hit) && !this.connection.mirror.extended ? this.tree.path(hit) : undefined;
   }
 
   async type(text: string, deadline: Deadline): Promise<Record<string, unknown>> {
     const field = this.field();
+    this.checkClaim();
     this.checkTypable(field);
     const { revision } = this.connection;
     const characters = Array.from(text.replace(/\r\n?/g, '\n'));
@@ -72,6 +76,7 @@ export class Keyboard {
       throw refusal('Typing had no effect. Click the textbox first; if it has focus, the app has to handle onKeyDown.');
     }
     const now = this.field();
+    if (now?.id !== this.claimed) this.claimed = undefined;
     const value = now && now.id === field?.id ? this.tree.value(now) : undefined;
     if (value === undefined) return {};
     const canCompare = !hasControlKeys && !/^[•●*]+$/.test(value);
@@ -85,6 +90,7 @@ export class Keyboard {
 
   async press(keys: string, deadline: Deadline): Promise<void> {
     const { key, shift, ctrl, meta, alt } = parseKeys(keys);
+    this.checkClaim();
     await this.findFocus(deadline);
     if (key === 'Backspace' || key === 'Delete' || (key.length === 1 && !ctrl && !meta))
       await this.clearIfOwed(deadline);
@@ -93,7 +99,7 @@ export class Keyboard {
       deadline,
     );
     this.owesClearing = (ctrl || meta) && key.toLowerCase() === 'a' && !changed;
-    if (key === 'Tab') this.noteClick(undefined);
+    if (key === 'Tab' || (this.claimed && this.focused()?.id !== this.claimed)) this.noteClick(undefined);
   }
 
   private focused(): Node | undefined {
@@ -103,6 +109,14 @@ export class Keyboard {
   private field(): Node | undefined {
     const clicked = this.wanted && this.tree.at(this.wanted);
     return clicked && takesText(clicked) ? clicked : this.focused();
+  }
+
+  /** All clients share one focus, so keys meant for our field could land in the one that someone else clicked. */
+  private checkClaim(): void {
+    const field = this.claimed === undefined ? undefined : this.tree.first(({ id }) => id === this.claimed);
+    if (!field || field.semantic?.focused) return;
+    const why = `The app or another client moved the focus away from ${quote(this.tree.name(field))}`;
+    throw refusal(`${why}, so no key was sent. Click it again.`, { effect: 'none' });
   }
 
   /** Text must not go to a button, which a space in it would press. */
