@@ -7,6 +7,13 @@ import { Tab } from './tab.ts';
 
 export type TargetInfo = Protocol.Target.TargetInfo;
 
+/** A session keeps an ended shared worker listed, and Chrome crashes when anyone attaches to that. */
+export function leaveWhenEnded(sharedWorker: Session, parent: Session): void {
+  sharedWorker.on('Inspector.targetCrashed', () =>
+    parent.tell('Target.detachFromTarget', { sessionId: sharedWorker.id }),
+  );
+}
+
 /** A connection to one browser, and the tabs that we are attached to in it. */
 export class Browser {
   readonly downloads: Downloads;
@@ -84,8 +91,7 @@ export class Browser {
 
   private async attachSharedWorker(targetId: string): Promise<Session> {
     const session = await this.attachSession(targetId);
-    // While a debugger is attached, a worker that starts again waits for it.
-    session.on('Inspector.targetReloadedAfterCrash', () => session.tell('Runtime.runIfWaitingForDebugger'));
+    leaveWhenEnded(session, this.session);
     return session;
   }
 

@@ -42,7 +42,7 @@ export interface Exchange {
 
 const decode = (base64: string): string => Buffer.from(base64, 'base64').toString();
 
-function bodyOf({ postDataEntries, postData }: Protocol.Network.Request): string {
+export function bodyOf({ postDataEntries, postData }: Protocol.Network.Request): string {
   if (!postDataEntries) return postData ?? '';
   return Buffer.concat(postDataEntries.map(({ bytes }) => Buffer.from(bytes ?? '', 'base64'))).toString();
 }

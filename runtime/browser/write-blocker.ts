@@ -1,0 +1,181 @@
+// Stops everything that is not plainly a read before it leaves the browser.
+import type { Protocol } from 'devtools-protocol';
+import { Changes } from '../base/changes.ts';
+import { originOf } from '../base/urls.ts';
+import holdScript from '../page/blocker/main.ts?script';
+import { HELD_BINDING, HOLDING, type Sent } from '../page/blocker/protocol.ts';
+import { type Browser, leaveWhenEnded, type TargetInfo } from './browser.ts';
+import { intercept } from './interception.ts';
+import { bodyOf } from './network.ts';
+import type { Session } from './session.ts';
+import { isPlainRead } from './writes.ts';
+
+const MOST_KEPT = 2000;
+const PAUSED = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
+const TOP_LEVEL = [{ type: 'page' }, { type: 'shared_worker' }, { type: 'service_worker' }];
+
+export interface Outgoing extends Sent {
+  /** It loads a page into a tab or frame. */
+  navigates: boolean;
+}
+
+/** What would have been sent. */
+export interface Held extends Outgoing {
+  at: number;
+}
+
+/** All of a context or, with `targetId`, one tab, the tabs that it opens, and the workers of the origins that they show. */
+export interface Reach {
+  contextId: string | undefined;
+  targetId?: string;
+}
+
+/**
+ * It has sessions of its own, on which each new tab, frame and worker is held at its start until it is guarded. A shared
+ * or service worker also serves the person's other tabs on its origin, and cannot write for them either meanwhile.
+ */
+export class WriteBlocker {
+  /** The latest writes that were stopped, oldest first. */
+  readonly held: Held[] = [];
+  /** Notified of each write that is stopped. */
+  readonly changes = new Changes();
+  /** Decides each request. Beacons and socket messages that are not plain reads are stopped whatever it says. */
+  stops: (request: Outgoing) => boolean = (request) => !isPlainRead(request);
+  private readonly pages = new Map<string, Session>();
+  private readonly origins = new Set<string>();
+  /** Workers of origins that no guarded tab has shown yet. */
+  private readonly standingBy = new Map<Session, TargetInfo>();
+  private readonly contexts = new Map<Session, Set<number>>();
+  private readonly starting: Array<Promise<void>> = [];
+
+  private constructor(
+    private readonly browser: Browser,
+    private readonly root: Session,
+    private readonly reach: Reach,
+  ) {}
+
+  /** Resolves once the blocker is in force. */
+  static async start(browser: Browser, reach: Reach): Promise<WriteBlocker> {
+    const { sessionId } = await browser.session.send('Target.attachToBrowserTarget');
+    const blocker = new WriteBlocker(browser, browser.session.child(sessionId), reach);
+    blocker.root.on('Target.attachedToTarget', (event) => blocker.meet(event));
+    await blocker.root.send('Target.setAutoAttach', { ...PAUSED, filter: TOP_LEVEL });
+    await Promise.all(blocker.starting.splice(0));
+    return blocker;
+  }
+
+  /** Empties the guarded tabs. Do it before closing them: what a closing page sends is no longer intercepted. */
+  async unload(): Promise<void> {
+    this.stops = () => true;
+    const emptied = [...this.pages.values()].map(async (session) => {
+      session.on('Page.javascriptDialogOpening', () => session.tell('Page.handleJavaScriptDialog', { accept: true }));
+      session.tell('Page.handleJavaScriptDialog', { accept: false });
+      await session.send('Page.navigate', { url: 'about:blank' });
+      await session.send('Runtime.evaluate', { expression: '0' });
+    });
+    await Promise.allSettled(emptied);
+  }
+
+  /** Lets writes through again. */
+  async release(): Promise<void> {
+    const expression = `Object.defineProperty(globalThis, '${HOLDING}', { value: false }), 0`;
+    for (const [session, ids] of this.contexts)
+      for (const contextId of ids) session.tell('Runtime.evaluate', { expression, contextId });
+    await this.root.send('Target.setAutoAttach', { ...PAUSED, autoAttach: false }).catch(() => {});
+    await this.browser.session.send('Target.detachFromTarget', { sessionId: this.root.id }).catch(() => {});
+  }
+
+  private meet({ sessionId, targetInfo: info, waitingForDebugger }: Protocol.Target.AttachedToTargetEvent): void {
+    const session = this.root.child(sessionId);
+    const { contextId, targetId } = this.reach;
+    const isPage = info.type === 'page';
+    const isInContext = info.browserContextId === contextId;
+    const isInReach = isPage
+      ? info.targetId === targetId || this.pages.has(info.openerId ?? '')
+      : this.origins.has(originOf(info.url));
+    if (info.type === 'shared_worker') leaveWhenEnded(session, this.root);
+    // While a debugger is attached, a service worker that starts again waits for it.
+    session.on('Inspector.targetReloadedAfterCrash', () => {
+      if (this.contexts.has(session)) session.tell('Runtime.evaluate', { expression: holdScript });
+      session.tell('Runtime.runIfWaitingForDebugger');
+    });
+    if (isInContext && (!targetId || isInReach)) {
+      const guarded = this.guard(session, info);
+      if (!waitingForDebugger) this.starting.push(guarded);
+      return;
+    }
+    session.tell('Runtime.runIfWaitingForDebugger');
+    if (isInContext && !isPage) this.standingBy.set(session, info);
+    else this.root.tell('Target.detachFromTarget', { sessionId });
+  }
+
+  private guard(session: Session, { type, targetId, url }: TargetInfo): Promise<void> {
+    const ids = new Set<number>();
+    this.contexts.set(session, ids);
+    if (type === 'page') this.pages.set(targetId, session);
+    session.onEnd(() => {
+      this.contexts.delete(session);
+      if (type === 'page') this.pages.delete(targetId);
+    });
+    session.on('Runtime.executionContextCreated', ({ context }) => ids.add(context.id));
+    session.on('Runtime.executionContextDestroyed', ({ executionContextId }) => ids.delete(executionContextId));
+    session.on('Runtime.executionContextsCleared', () => ids.clear());
+    session.on('Runtime.bindingCalled', ({ name, payload }) => name === HELD_BINDING && this.noteReport(payload));
+    session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
+      this.guard(session.child(sessionId), targetInfo).catch(() => {});
+    });
+    const blocks = (paused: Protocol.Fetch.RequestPausedEvent): boolean => this.blocks(paused);
+    const hasFrames = type === 'page' || type === 'iframe';
+    // Commands run in order, so all of these are in force before the last one lets the target start.
+    const guards = [
+      // A dedicated worker has no Fetch domain: its requests go through its owner's.
+      type === 'worker' || intercept(session, { urlPatterns: ['*'], blocks }),
+      session.send('Runtime.enable'),
+      session.send('Runtime.addBinding', { name: HELD_BINDING }),
+      hasFrames && session.send('Page.enable'),
+      hasFrames
+        ? session.send('Page.addScriptToEvaluateOnNewDocument', { source: holdScript, runImmediately: true })
+        : session.send('Runtime.evaluate', { expression: holdScript }),
+    ];
+    session.tell('Target.setAutoAttach', { ...PAUSED, filter: [{ type: 'iframe' }, { type: 'worker' }] });
+    session.tell('Runtime.runIfWaitingForDebugger');
+    if (hasFrames) this.noteOrigin(url);
+    const guarded = Promise.all(guards.map(async (guard) => guard)).then(() => {});
+    guarded.catch(() => {});
+    // A stopped worker answers only when it starts again.
+    return hasFrames ? guarded : Promise.resolve();
+  }
+
+  private blocks({ request, resourceType }: Protocol.Fetch.RequestPausedEvent): boolean {
+    const { method, url } = request;
+    const outgoing = { method, url, body: bodyOf(request), navigates: resourceType === 'Document' };
+    if (outgoing.navigates) this.noteOrigin(url);
+    const isStopped = this.stops(outgoing);
+    if (isStopped) this.note(outgoing);
+    return isStopped;
+  }
+
+  private noteOrigin(url: string): void {
+    this.origins.add(originOf(url));
+    for (const [session, info] of this.standingBy) {
+      if (!this.origins.has(originOf(info.url))) continue;
+      this.standingBy.delete(session);
+      void this.guard(session, info);
+    }
+  }
+
+  /** The page can call the binding too, so what it says is not trusted. */
+  private noteReport(payload: string): void {
+    try {
+      const { method, url, body } = JSON.parse(payload) as Record<string, unknown>;
+      this.note({ method: String(method), url: new URL(String(url)).href, body: String(body), navigates: false });
+    } catch {
+      // It was no report of ours.
+    }
+  }
+
+  private note(outgoing: Outgoing): void {
+    if (this.held.push({ ...outgoing, at: performance.now() }) > MOST_KEPT) this.held.shift();
+    this.changes.notify();
+  }
+}
