@@ -25,7 +25,8 @@ function hold<Owner>(
   if (!owner || typeof original !== 'function') return;
   const apply = (_: unknown, self: Owner, args: unknown[]): unknown => {
     const sent = scope[HOLDING] ? describe(self, args) : undefined;
-    if (!sent || sent.method === 'GET' || (sent.method === 'WS' && isHeartbeat(sent.body))) return Reflect.apply(original, self, args);
+    if (!sent || sent.method === 'GET' || (sent.method === 'WS' && isHeartbeat(sent.body)))
+      return Reflect.apply(original, self, args);
     (scope[HELD_BINDING] as ((text: string) => void) | undefined)?.(JSON.stringify(sent));
     return instead();
   };
