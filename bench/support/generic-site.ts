@@ -1,0 +1,60 @@
+// The pages of the generic suite. Each tells its server what was done to it.
+import { EventEmitter, once } from 'node:events';
+import { startSite } from '../../tests/support/site.ts';
+
+export const ROWS = 2000;
+export const FIELDS = [
+  'First name',
+  'Last name',
+  'Email',
+  'Phone',
+  'Company',
+  'Job title',
+  'Street',
+  'Apartment',
+  'City',
+  'Region',
+  'Postcode',
+  'Country',
+  'Website',
+  'Portfolio',
+  'School',
+  'Degree',
+  'Subject',
+  'Referrer',
+  'Salary',
+  'Notice period',
+];
+
+const TELL = `<script>const tell = (what) => fetch('/told', { method: 'POST', body: what })</script>`;
+const rows = Array.from(
+  { length: ROWS },
+  (_, row) =>
+    `<tr data-row="${row}"><td>Order ${row}<td>Customer ${row % 97}<td>${row * 3} EUR<td><button>Approve</button>`,
+);
+const inputs = FIELDS.map((label, at) => `<p><label>${label} <input id="f${at}" name="f${at}"></label>`);
+
+export async function startGenericSite() {
+  const events = new EventEmitter();
+  const site = await startSite({
+    '/simple': `${TELL}<button id="add" onclick="tell('clicked'); count.textContent++">Add</button> <output id="count">0</output>
+      <label>Title <input id="note" oninput="tell(value)"></label>`,
+    '/form': `<form method="post" action="/apply">${inputs.join('')}<button id="send">Submit</button></form>`,
+    '/table': `${TELL}<table onclick="tell(event.target.closest('tr').dataset.row)">${rows.join('')}</table>`,
+    'POST /told': ({ body }) => ({ heard: events.emit(`told ${body}`) }),
+    'POST /apply': ({ body }) =>
+      `<h1>Thank you</h1><!-- ${events.emit(`told ${[...new URLSearchParams(body).values()]}`)} -->`,
+  });
+  return {
+    url: site.url,
+    close: () => site.close(),
+    /** Does `work`, and ends once the server has been told `what` as well. */
+    async confirmed<T>(what: string, work: () => Promise<T>): Promise<T> {
+      const [result] = await Promise.all([
+        work(),
+        once(events, `told ${what}`, { signal: AbortSignal.timeout(30_000) }),
+      ]);
+      return result;
+    },
+  };
+}
