@@ -43,7 +43,7 @@ export async function startGenericSite() {
     '/table': `${TELL}<table onclick="tell(event.target.closest('tr').dataset.row)">${rows.join('')}</table>`,
     'POST /told': ({ body }) => ({ heard: events.emit(`told ${body}`) }),
     'POST /apply': ({ body }) =>
-      `<h1>Thank you</h1><!-- ${events.emit(`told ${[...new URLSearchParams(body).values()]}`)} -->`,
+      `<h1>Thank you</h1><!-- ${events.emit(`told ${[...new URLSearchParams(body).values()].join()}`)} -->`,
   });
   return {
     url: site.url,
