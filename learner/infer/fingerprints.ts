@@ -104,9 +104,14 @@ export function nameOf(seen: Seen, binding: Binding, privateTexts: string[]): st
   const { name, role, field } = seen;
   if (!name || binding.text || CONTENT_ROLE.test(role) || name.length > LONGEST_NAME || isMasked(name))
     return undefined;
+  // The text beside an input that a click has just put in a cell is the next cell's.
+  const isNeeded = seen.rivals.some(
+    ({ lacks }) => lacks.some(isName) && total(lacks.filter((feature) => !isName(feature))) < OTHER_LIST_WEIGHT,
+  );
+  if (field?.isNamedByNeighbour && !seen.isOld && !isNeeded) return undefined;
   // A field called Title is still called that after Title has been typed into it.
   const isOwnLabel = (text: string): boolean =>
-    field !== undefined && text === name && text !== field.initial && !binding.item;
+    field !== undefined && text === name && text !== field.initial && !binding.item && !field.isNamedByNeighbour;
   if (privateTexts.some((text) => text.length > 2 && standsIn(name, tidy(text)) && !isOwnLabel(text))) return undefined;
   const scope = recordScope(seen, binding);
   const varies = scope !== undefined && (scope.varying.some(isName) || (!scope.twins && role === 'generic'));

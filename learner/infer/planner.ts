@@ -28,6 +28,7 @@ const labelOf = (seen?: Seen): string => plainLabel(seen?.field?.label || seen?.
 export class Planner {
   readonly fingerprints: Record<string, Fingerprint> = {};
   private readonly binder: Binder;
+  private readonly redrawn = new Set<StepTarget>();
   /** Fingerprints are made last, when every private text is known. */
   private readonly pending: Array<{ target: StepTarget; seen: Seen; bound: Bound; optionTexts: string[] }> = [];
 
@@ -89,6 +90,7 @@ export class Planner {
         ? [before, this.parameters.use(inName.draft, 'picked', 'Names the record'), after].filter(Boolean)
         : name;
       this.fingerprints[target.ref] = fingerprintOf(seen, bound, name !== undefined, isPrivate);
+      if (this.redrawn.has(target)) (this.fingerprints[target.ref] as Fingerprint).fresh = undefined;
     }
   }
 
@@ -98,6 +100,9 @@ export class Planner {
       return { action: { action: 'open', path: pathTemplate(String(value), this.origin, this.parameters, false) } };
     if (!seen) return { action: { action: 'press', key } };
     const { target, bound } = this.targetOf(seen, index);
+    const before = this.steps[index - 1];
+    // Typing makes many an app draw its form again, which brings no new control.
+    if (before?.action === 'fill' && !bound.text && !bound.item) this.redrawn.add(target);
     switch (action) {
       case 'press':
         return { action: { action, key, target }, bound };
@@ -179,6 +184,13 @@ export class Planner {
       (target?.floats && !target.href)
     )
       return [];
+    // A next step inside that record waits for it anyway.
+    if (
+      next.target?.scopes.some(
+        ({ isRepeated, isLayout, pieces }) => isRepeated && !isLayout && pieces.some(({ text }) => text === echo.text),
+      )
+    )
+      return [];
     const piece = {
       text: echo.text,
       holder: -1,
@@ -215,10 +227,11 @@ export class Planner {
       return { value: [this.parameters.use(draft, 'typed', label || 'Password')] };
     }
     const next = this.steps[index + 1];
-    const leadsToSuggestion =
-      next !== undefined &&
-      (next.key?.startsWith('Arrow') === true ||
-        (next.action === 'click' && next.target?.field === undefined && next.target?.isOld === false));
+    const showsTyped = next?.target?.scopes[0]?.pieces.some(({ text }) =>
+      text.toLowerCase().includes(String(source.value).toLowerCase()),
+    );
+    const isSuggestion = next?.action === 'click' && (showsTyped || next.target?.role === 'option');
+    const leadsToSuggestion = isSuggestion || next?.key?.startsWith('Arrow');
     const keys = consumed || leadsToSuggestion || (typed && !next) || undefined;
     const whole = String(source.value ?? '');
     const initial = seen?.field?.initial ?? '';

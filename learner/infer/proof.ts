@@ -66,7 +66,7 @@ function distinguishingFields(
   return earlier.length && fields.length ? Object.fromEntries(fields.slice(0, 2)) : undefined;
 }
 
-function evidenceOf(save: TraceRequest, carriesValues: boolean, since: number, demonstrated: Demonstrated): Evidence {
+function evidenceOf(save: TraceRequest, since: number, demonstrated: Demonstrated): Evidence {
   const { trace, saves, planned, variable } = demonstrated;
   const last = planned.at(-1)?.source;
   const ownWords = new Set(variable.flatMap(wordHashes));
@@ -83,7 +83,7 @@ function evidenceOf(save: TraceRequest, carriesValues: boolean, since: number, d
   const reloads = after.document !== last?.document && (next?.tab ?? last?.tab) === last?.tab;
   return {
     fields: distinguishingFields(save, since, demonstrated),
-    markers: markers?.length && !carriesValues ? markers : undefined,
+    markers: markers?.length ? markers : undefined,
     answer: Object.keys(save.verdicts).length || (save.method === 'WS' && !save.isOpen) ? save.verdicts : undefined,
     lands: hasMoved || reloads ? pathShape(after.url, variable) : undefined,
     reloads: reloads || undefined,
@@ -134,7 +134,7 @@ export function commitEnding(save: TraceRequest, destructive: boolean, demonstra
       : undefined,
     removes: removed && 'target' in removed ? removed.target : undefined,
   };
-  return { kind: 'commit', proof, evidence: evidenceOf(save, main.carries.length > 0, since, demonstrated) };
+  return { kind: 'commit', proof, evidence: evidenceOf(save, since, demonstrated) };
 }
 
 /** The requests that are no effect of an operation's, and that it does not wait for. */

@@ -35,6 +35,7 @@ export class Frame {
   /** Never the same for two documents. */
   readonly serial = ++documents;
   alive = true;
+  private readonly pending = new Set<(error: Error) => void>();
   /** The element that holds this frame, once it has been looked up. */
   owner?: Handle;
 
@@ -50,6 +51,12 @@ export class Frame {
       method,
       args.map((value) => ({ value })),
     );
+  }
+
+  /** Chrome never answers a call that was waiting inside a frame when the frame was removed. */
+  end(): void {
+    this.alive = false;
+    for (const reject of this.pending) reject(new Error('The context was destroyed.'));
   }
 
   /** Gives a node that CDP found an id in our world. */
@@ -68,18 +75,22 @@ export class Frame {
     method: Method,
     args: Protocol.Runtime.CallArgument[],
   ): Promise<PageResult<Method>> {
-    const { result, exceptionDetails } = await this.session
-      .send('Runtime.callFunctionOn', {
-        functionDeclaration: `(...args) => webmcp.${method}(...args)`,
-        uniqueContextId: this.context.uniqueId,
-        arguments: args,
-        awaitPromise: true,
-        returnByValue: true,
-      })
-      .catch((error: Error) => {
-        const isGone = error instanceof Disconnected ? !this.alive : CONTEXT_GONE.test(error.message);
-        throw isGone ? new Stale('The page changed while it was being worked on.') : error;
-      });
+    const { result, exceptionDetails } = await new Promise<Protocol.Runtime.CallFunctionOnResponse>(
+      (resolve, reject) => {
+        this.pending.add(reject);
+        const call = {
+          functionDeclaration: `(...args) => webmcp.${method}(...args)`,
+          uniqueContextId: this.context.uniqueId,
+        };
+        void this.session
+          .send('Runtime.callFunctionOn', { ...call, arguments: args, awaitPromise: true, returnByValue: true })
+          .then(resolve, reject)
+          .finally(() => this.pending.delete(reject));
+      },
+    ).catch((error: Error) => {
+      const isGone = error instanceof Disconnected ? !this.alive : CONTEXT_GONE.test(error.message);
+      throw isGone ? new Stale('The page changed while it was being worked on.') : error;
+    });
     if (!exceptionDetails) return result.value;
     const message = (exceptionDetails.exception?.description ?? exceptionDetails.text).split('\n')[0] ?? '';
     throw message.includes(ELEMENT_GONE)
@@ -163,15 +174,14 @@ export class Frames {
   }
 
   private add(frame: Frame): void {
-    const previous = this.byId.get(frame.frameId);
-    if (previous) previous.alive = false;
+    this.byId.get(frame.frameId)?.end();
     this.byId.set(frame.frameId, frame);
     for (const listener of this.listeners) listener(frame);
     this.changes.notify();
   }
 
   private drop(frame: Frame): void {
-    frame.alive = false;
+    frame.end();
     this.byId.delete(frame.frameId);
     this.changes.notify();
   }

@@ -87,7 +87,10 @@ export class Prover {
   ): Promise<string[] | undefined> {
     const { body, carries } = await this.read(exchange);
     const switches = Object.keys(fields).length ? switchesIn(body) : {};
-    if (!hasMarkers(body, markers) || Object.entries(fields).some(([key, value]) => switches[key] !== value))
+    if (
+      (!valuesOf(write).length && !hasMarkers(body, markers)) ||
+      Object.entries(fields).some(([key, value]) => switches[key] !== value)
+    )
       return undefined;
     return valuesOf(write).filter((value) => !carries(value));
   }

@@ -57,6 +57,8 @@ export interface Rival {
 export interface FieldFacts {
   kind: string;
   label: string;
+  /** Nothing but the text beside it names it. */
+  isNamedByNeighbour: boolean;
   /** The `type` of an input. */
   type: string;
   multiple: boolean;

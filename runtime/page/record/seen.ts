@@ -80,6 +80,9 @@ function factsOf(field: Element): FieldFacts {
   return {
     kind: kindOf(field),
     label: clip(label, 120),
+    isNamedByNeighbour:
+      !field.matches('[aria-label], [aria-labelledby], [placeholder], [title]') &&
+      !(field as HTMLInputElement).labels?.length,
     type: field instanceof HTMLInputElement ? field.type : '',
     multiple: Boolean(multiple),
     initial: typeof value === 'string' ? clip(value, 5000) : undefined,
