@@ -2,6 +2,7 @@
 import { Failure } from '../base/failure.ts';
 import { quote, quoteAll } from '../base/text.ts';
 import type { Driver } from '../browser/driver.ts';
+import { revealClosedRoots } from '../browser/fields/closed-roots.ts';
 import { type Frame, type Handle, Stale } from '../browser/frames.ts';
 import { Blocked } from '../browser/input.ts';
 import type { Sighting } from '../page/targets/api.ts';
@@ -154,6 +155,8 @@ export async function actOn<T>(
         .hover({ frame: revealer.frame, id: revealer.hover })
         .catch((error: unknown) => error instanceof Blocked || unlessStale(error));
     }
+    if (!winner && rested > LOOK_MS * 3)
+      await Promise.all(sightings.map(({ frame }) => revealClosedRoots(driver, frame).catch(unlessStale)));
     const [request] = driver.awaitedRequests();
     const isWorking = request !== undefined || driver.tab.navigating || sightings.some(({ busy }) => busy);
     const mayBeLoading = rested > patience / 2 && performance.now() - began < SPINNER_PATIENCE_MS && !options.impatient;

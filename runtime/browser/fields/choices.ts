@@ -21,6 +21,7 @@ class Chooser {
   original?: string[];
   /** The picks that the open list showed as chosen, for controls that show only a count. */
   private ticked: string[] = [];
+  private readonly pressed: string[] = [];
 
   constructor(private readonly task: Task) {
     this.list = new List(task);
@@ -34,12 +35,16 @@ class Chooser {
       const pick = (await this.alreadyChosen(value)) ?? (await this.press(value, true));
       if ('refused' in pick) return pick;
       this.picks.push(pick);
+      this.pressed.push(...pick.names);
     }
     const now = await task.call('chosenNow', task.job);
     if (now.multiple) this.ticked = now.values;
     if (keepOthers || (values.length && !now.multiple)) return undefined;
+    // Pressing an option that only seems to be chosen would choose it.
+    const wasChosen = (value: string): boolean =>
+      this.pressed.includes(value) || (this.original ?? now.values).includes(value);
     const isWanted = (value: string): boolean => this.picks.some(({ names }) => names.includes(value));
-    for (const value of now.values.filter((held) => !isWanted(held))) {
+    for (const value of now.values.filter((held) => !isWanted(held) && wasChosen(held))) {
       if (!(await this.remove(value, now.multiple))) return { refused: `has no way to take ${quote(value)} away` };
     }
     return undefined;

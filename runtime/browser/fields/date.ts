@@ -11,7 +11,7 @@ async function closeCalendar(task: Task): Promise<void> {
   if (await task.call('calendarIs', false, 0)) return;
   await task.call('pressBeside', task.job);
   if (await task.call('calendarIs', false, CLOSING_MS)) return;
-  await task.call('takeUp', task.job);
+  await task.call('takeUpPiece', task.job.widgetId);
   await task.driver.input.press('Escape');
   await task.call('calendarIs', false, CLOSING_MS);
 }

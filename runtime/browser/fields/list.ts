@@ -2,7 +2,7 @@
 import { aliasesOf } from '../../page/fields/aliases.ts';
 import type { Look, Pick } from '../../page/fields/choosing.ts';
 import type { Refusal } from '../../page/fields/matching.ts';
-import { Blocked } from '../input.ts';
+
 import type { Task } from './task.ts';
 
 const CLOSING_MS = 500;
@@ -25,9 +25,9 @@ export class List {
     this.inDialog = (await this.task.call('takeUpList', this.task.job)).inDialog;
   }
 
-  async open(): Promise<void> {
+  private async open(): Promise<void> {
     const { task } = this;
-    if (task.job.kind === 'dropdown' && (await task.call('closed', 0))) await task.press(task.job.widgetId);
+    if (task.job.kind === 'dropdown' && (await task.call('closed', 0))) await this.toggle();
   }
 
   /** Finds the option by every means that the dropdown offers. */
@@ -79,8 +79,7 @@ export class List {
     const { task } = this;
     if (task.job.kind !== 'dropdown') return;
     const escape = (): Promise<void> => task.driver.input.press('Escape');
-    const toggle = (): Promise<unknown> =>
-      task.press(task.job.widgetId).catch((error: unknown) => error instanceof Blocked || Promise.reject(error));
+    const toggle = (): Promise<void> => this.toggle();
     const outside = async (): Promise<void> => {
       await task.call('leave');
       await task.call('pressBeside', task.job);
@@ -90,6 +89,12 @@ export class List {
       await way();
       if (await task.call('closed', CLOSING_MS)) return;
     }
+  }
+
+  private async toggle(): Promise<void> {
+    const { task } = this;
+    const id = await task.call('openerFor', task.job);
+    if (id) await task.driver.input.click({ frame: task.frame, id });
   }
 
   /** Looks until the very option is there, `isEnough`, or the app has nothing more to show. */

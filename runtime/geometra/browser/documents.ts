@@ -1,5 +1,6 @@
 // The documents of a tab that a person can see, and the ids of their elements.
 import type { Driver } from '../../browser/driver.ts';
+import { revealClosedRoots } from '../../browser/fields/closed-roots.ts';
 import { type Frame, type Handle, Stale } from '../../browser/frames.ts';
 import type { Placement } from '../../page/model/dom-tree.ts';
 import { keyIn } from '../../page/model/ui-tree.ts';
@@ -23,11 +24,12 @@ export async function inEachDocument<T>(
   driver: Driver,
   work: (frame: Frame, placement: Placement) => Promise<T>,
 ): Promise<T[]> {
+  const workIn: typeof work = (frame, placement) => revealClosedRoots(driver, frame).then(() => work(frame, placement));
   const inChild = (frame: Frame): Promise<T[]> =>
     new Promise((resolve) => {
       const timer = setTimeout(resolve, FRAME_PATIENCE_MS, []);
       placementOf(driver, frame)
-        .then(async (placement) => resolve(placement ? [await work(frame, placement)] : []))
+        .then(async (placement) => resolve(placement ? [await workIn(frame, placement)] : []))
         .catch(() => resolve([]))
         .finally(() => clearTimeout(timer));
     });
@@ -35,7 +37,7 @@ export async function inEachDocument<T>(
     const main = await driver.mainFrame();
     try {
       const [first, ...others] = await Promise.all([
-        work(main, { serial: main.serial, x: 0, y: 0 }),
+        workIn(main, { serial: main.serial, x: 0, y: 0 }),
         ...driver.tab.frames.children.map(inChild),
       ]);
       return [first, ...others.flat()];

@@ -1,6 +1,7 @@
 import { elementOf } from '../dom/handles.ts';
 import { calendarApi } from './calendar.ts';
 import { choosingApi } from './choosing.ts';
+import { closedRootsApi } from './closed-roots.ts';
 import { describeField, type FieldInfo, formFields } from './describe.ts';
 import { filesApi } from './files.ts';
 import { fillRun } from './fill.ts';
@@ -14,6 +15,7 @@ export const fieldsApi = {
   differences,
   ...stepsApi,
   ...filesApi,
+  ...closedRootsApi,
   ...choosingApi,
   ...calendarApi,
 };

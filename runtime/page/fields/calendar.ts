@@ -4,10 +4,11 @@ import { isDisabled, isVisible } from '../dom/state.ts';
 import { holdersIn, pieceOf, textOf } from '../dom/text.ts';
 import { closest, contains, lineage, queryAll } from '../dom/tree.ts';
 import { skipAnimations } from '../pointer.ts';
-import { waitUntil } from '../watch.ts';
-import { type Day, isoOf, monthNamed, pad } from './dates.ts';
+import { nextFrame, waitUntil } from '../watch.ts';
+import { type Day, daysIn, isoOf, monthNamed, pad } from './dates.ts';
 import type { Refusal } from './matching.ts';
-import { classesOf, labelsOf, referredBy } from './parts.ts';
+import { classesOf, labelsOf, OPENERS, referredBy } from './parts.ts';
+import { announce } from './typing.ts';
 
 const FORMAT =
   /\b(?:(?:y{4}|a{4}|j{4})([-/. ])mm?\1(?:dd?|jj|tt)|(?:mm?([-/. ])dd?\2|(?:dd?|jj|tt)([-/. ])mm?\3)(?:y{4}|a{4}|j{4}))\b/i;
@@ -17,12 +18,24 @@ const TURN_MS = 1000;
 /** Some pickers hide the input that they were made from behind one that shows the date nicely. */
 const twinOf = ({ previousElementSibling: twin }: Element): Element[] => (twin?.matches('[type=hidden]') ? [twin] : []);
 
+/** A button that shows the chosen date, rather than the icon beside an input. */
+function isDateButton(button: Element): boolean {
+  const text = textOf(button);
+  const isNamedSo =
+    /^(pick|choose|select) (a )?date/i.test(text) ||
+    daysIn(text).length > 0 ||
+    (DATE_CLASS.test(classesOf(button)) && labelsOf(button).length > 0);
+  return isNamedSo && !button.parentElement?.querySelector('input:not([type=hidden])');
+}
+
 export const opensCalendar = (input: Element): boolean =>
-  input.matches('input') &&
-  (input.matches('[aria-haspopup=grid], [data-provide=datepicker]') ||
-    [...lineage(input).slice(0, 4), ...twinOf(input)].some(
-      (at) => DATE_CLASS.test(classesOf(at)) && !at.matches('form, body'),
-    ));
+  input.matches(OPENERS)
+    ? isDateButton(input)
+    : input.matches('input') &&
+      (input.matches('[aria-haspopup=grid], [data-provide=datepicker]') ||
+        [...lineage(input).slice(0, 4), ...twinOf(input)].some(
+          (at) => DATE_CLASS.test(classesOf(at)) && !at.matches('form, body'),
+        ));
 
 /** `day` in the format that the input's placeholder, label or hint spells out, if one does. */
 export function inFormatOf(input: Element, day: Day): string | undefined {
@@ -78,9 +91,10 @@ function sheets(): Sheet[] {
 }
 
 function turnerIn({ frame }: Sheet, isBack: boolean, byYear: boolean): Element | undefined {
-  const says = (button: Element): string => `${button.ariaLabel} ${button.getAttribute('title')} ${classesOf(button)}`;
+  const says = (button: Element): string =>
+    `${[...button.attributes].map(({ name, value }) => (name === 'class' ? value.replace(/\S*[[:]\S*/g, '') : value)).join(' ')} ${button.matches('button, a, th') ? button.textContent : ''}`;
   const fits = (button: Element): boolean =>
-    (isBack ? /prev|arrow-left/i : /next|arrow-right/i).test(says(button)) &&
+    (isBack ? /prev|arrow-left|[‹«←<]/i : /next|arrow-right|[›»→>]/i).test(says(button)) &&
     /year|super|d-arrow/i.test(says(button)) === byYear &&
     !/^\d+$/.test(button.textContent?.trim() ?? '') &&
     !/disabled/.test(classesOf(button)) &&
@@ -99,6 +113,18 @@ let standing: Element[] = [];
 
 const openSheets = (): Sheet[] => (skipAnimations(), sheets().filter(({ frame }) => !standing.includes(frame)));
 
+/** Where the heading lets the year be chosen, that saves turning hundreds of pages. */
+async function jumpToYear(year: number): Promise<void> {
+  const [sheet] = openSheets();
+  const controls = sheet ? queryAll<HTMLInputElement | HTMLSelectElement>('select, input', sheet.frame) : [];
+  const control = controls.find((at) => /^\d{4}$/.test(at.value) && isVisible(at));
+  if (!control || control.value === String(year)) return;
+  if (control instanceof HTMLSelectElement && ![...control.options].some(({ value }) => value === String(year))) return;
+  control.value = String(year);
+  announce(control, 'input', 'change', 'keyup');
+  await nextFrame();
+}
+
 export const calendarApi = {
   /** Notes the calendars that are not this field's. */
   noteCalendars(): void {
@@ -112,6 +138,7 @@ export const calendarApi = {
   async turnTo(day: Day): Promise<number | Refusal> {
     const wanted = monthsTo(day);
     const outOfReach = { refused: `does not offer ${isoOf(day)} in its calendar` };
+    await jumpToYear(day.year);
     for (let last = Infinity; ; ) {
       const open = openSheets();
       const cell = open.find(({ month }) => month === wanted)?.days[day.day - 1];

@@ -3,8 +3,8 @@ import { essence, quote, words } from '../../base/text.ts';
 import { idOf } from '../dom/handles.ts';
 import { DIALOGS, isVisible } from '../dom/state.ts';
 import { pieceOf } from '../dom/text.ts';
-import { closest, contains, focusedElement, queryAll } from '../dom/tree.ts';
-import { keepIdentity, skipAnimations } from '../pointer.ts';
+import { closest, contains, elementAt, focusedElement, queryAll } from '../dom/tree.ts';
+import { aimAt, keepIdentity, skipAnimations } from '../pointer.ts';
 import { waitUntil } from '../watch.ts';
 import { aliasesOf } from './aliases.ts';
 import {
@@ -24,6 +24,7 @@ import { type Match, type MatchMethod, matchChoice, type Refusal } from './match
 import { isFloating, isSeen, layerOf } from './parts.ts';
 import { isChosen, type Option, optionAt, Popup } from './popup.ts';
 import { noteProof } from './proof.ts';
+import { surfaceOf } from './reach.ts';
 import { widgetFor } from './steps.ts';
 import { asList, heldBy } from './values.ts';
 
@@ -133,11 +134,25 @@ export const choosingApi = {
   takeUpList(job: Job): { inDialog: boolean } {
     const trigger = triggerFor(job);
     popup = new Popup(trigger);
-    multiple = job.multiple;
+    multiple = job.multiple || asList(job.value).length > 1;
     shownAround = piecesAround(trigger);
     const [carrier, other] = queryAll<HTMLInputElement>('input[type=hidden]', regionOf(trigger));
     emptyCarrier = carrier && !other && !carrier.value && !selectBehind(trigger) ? carrier : undefined;
     return { inDialog: closest(trigger, DIALOGS) !== undefined };
+  },
+
+  /** Where a press opens or closes the list, and touches neither an option nor a chosen value's button. */
+  openerFor(job: Job): number | undefined {
+    const trigger = triggerFor(job);
+    const surfaces = [inputOf(trigger) ?? [], trigger].flat().map(surfaceOf);
+    const opener = surfaces.find((surface): surface is Element => {
+      const aim = surface instanceof Element && aimAt(surface);
+      const hit = aim && 'x' in aim && elementAt(aim.x, aim.y);
+      const button = hit && closest(hit, `${REMOVERS}, a[href]`);
+      if (!hit || (button && !contains(button, trigger) && button !== trigger)) return false;
+      return !popup.options().some(({ element }) => contains(element, hit));
+    });
+    return opener && idOf(opener);
   },
 
   /** Waits up to `ms` for the very option, and says what there is. */

@@ -19,7 +19,7 @@ export interface FieldInfo {
   kind: WidgetKind;
   /** The `type` of an input. */
   inputType?: string;
-  /** Other texts that a caller may know it by: its placeholder, `name` and `id`. */
+  /** Other texts that a caller may know it by: its `aria-label`, placeholder, `name` and `id`. */
   aliases: string[];
   required?: boolean;
   disabled?: boolean;
@@ -73,7 +73,7 @@ function describeWidget(widget: Widget): FieldInfo {
     label: withoutMarks(label),
     kind,
     inputType: element instanceof HTMLInputElement ? element.type : undefined,
-    aliases: ['placeholder', 'name', 'id'].flatMap((name) => first.getAttribute(name) || []),
+    aliases: ['aria-label', 'placeholder', 'name', 'id'].flatMap((name) => first.getAttribute(name) || []),
     required: isRequired || REQUIRED_MARK.test(label) || undefined,
     disabled: parts.every(isDisabled) || undefined,
     readOnly: isReadOnly(widget) || undefined,

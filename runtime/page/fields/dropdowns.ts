@@ -109,6 +109,8 @@ export function valueHolders(trigger: Element, scope = boxOf(trigger)): Element[
     .filter((holder) => {
       const note = closest(holder, NOT_VALUES);
       if (holder.matches('input, option') || (note && contains(scope, note) && !contains(note, trigger))) return false;
+      const list = closest(holder, '[role=listbox]');
+      if (list && !contains(list, trigger) && isFloating(holder, trigger)) return false;
       const isNote = named.some((other) => contains(other, holder) && !contains(trigger, other));
       return !isNote && isSeen(holder) && /[\p{L}\p{N}]/u.test(pieceOf(holder)) && !isInPopup(holder, trigger);
     });
@@ -139,9 +141,10 @@ export function isMultiple(trigger: Element): boolean {
   const isMarked = (at: Element): boolean =>
     at.hasAttribute('multiple') || /multiple|[_-]multi(\s|$)/i.test(classesOf(at));
   const isChip = (holder: Element): boolean =>
+    removerOf(holder, trigger)?.matches(REMOVERS) ||
     lineage(holder)
       .slice(0, 3)
-      .some((at) => /chip|(^|[\s_-])tag(\s|$|[_-])|multi-?value/i.test(classesOf(at)));
+      .some((at) => /chip|pill|(^|[\s_-])tag(\s|$|[_-])|multi-?value/i.test(classesOf(at)));
   return wrappers.some(isMarked) || valueHolders(trigger).some(isChip);
 }
 
@@ -151,7 +154,7 @@ export function shownIn(trigger: Element): string[] {
   if (trigger.getAttribute('data-placeholder') === '') return [];
   const pieces = valueHolders(trigger)
     .map(pieceOf)
-    .filter((piece) => !PROMPT.test(piece));
+    .filter((piece) => !PROMPT.test(piece) && piece !== trigger.getAttribute('label'));
   const typed = tidy(inputOf(trigger)?.value ?? '');
-  return pieces.length || !typed ? pieces : [typed];
+  return pieces.length || !typed ? [...new Set(pieces)] : [typed];
 }

@@ -7,6 +7,7 @@ import { isKept } from './compare.ts';
 import { type Day, daysIn, timeIn } from './dates.ts';
 import { isReadOnly } from './describe.ts';
 import { ownEdit } from './edits.ts';
+import { valueOf } from './kinds.ts';
 import { labelOf } from './labels.ts';
 import { loosest, type MatchMethod, type MatchOptions, matchChoice, type Refusal } from './matching.ts';
 import { ambiguityOf, pickerValue } from './pickers.ts';
@@ -123,14 +124,15 @@ function fillText(widget: Widget, request: Request): Verdict {
 
 /** A date is typed if its format is known, or if the caller seems to know it. Otherwise it is picked. */
 function planDate(widget: Widget, request: Request): Verdict {
-  const field = widget.element as TextInput;
+  const field = widget.element;
+  const isEditable = field.matches('input:read-write');
   const [given, day] = [asText(request.value), dayIn(request.value)];
-  if (field.readOnly && !day)
+  if (!isEditable && !day)
     return refuse(widget, ambiguityOf(given) ?? { refused: 'takes only a day from its calendar, such as 2030-01-31' });
   const text = day && inFormatOf(field, day);
-  const isTyped = !field.readOnly && (text || !/^\d{4}-|\p{L}/u.test(given));
+  const isTyped = isEditable && (text || !/^\d{4}-|\p{L}/u.test(given));
   return () => ({
-    job: { ...jobFor(widget, request, field.value), kind: 'calendar', text, day: isTyped ? undefined : day },
+    job: { ...jobFor(widget, request, valueOf(field)), kind: 'calendar', text, day: isTyped ? undefined : day },
   });
 }
 
@@ -190,6 +192,7 @@ function fillWidget(widget: Widget, request: Request): Verdict {
   const fill = IN_PAGE[widget.kind];
   if (Array.isArray(value) && value.length > 1 && !takesSeveral(widget) && !/file|dropdown/.test(widget.kind))
     return refuse(widget, { refused: `takes one value, not ${value.length}` });
+  if (widget.kind === 'dropdown' && opensCalendar(widget.element)) return planDate(widget, request);
   if (fill || widget.kind === 'editor') {
     const surface = surfaceOf(widget.element);
     if (!(surface instanceof Element)) return () => ({ blocked: surface });

@@ -12,7 +12,7 @@ const EDITOR_DEPTH = 8;
 export const REQUIRED_MARK = /^[*∗✱]\s*|\s*(?:[*∗✱]|\(required\))[\s:]*$/i;
 /** What libraries call their controls when the app has not named them. */
 const STOCK_NAME =
-  /^(search|select|open|close|choose|toggle|editor|rich text|editable|editing area|otp|(please )?enter|digit|character)\b/i;
+  /^(search|select|open|close|choose|toggle|editor|rich text|editable|editing area|otp|(please )?enter|cursor at|digit|character)\b/i;
 
 /** The text of a label, less the control that it may be wrapped around. */
 function textBeside(label: Element, control: Element): string {
@@ -64,7 +64,7 @@ function editorLabel(editor: Element): string {
   const [label] = hidden ? labelsOf(hidden) : [];
   if (label) return tidy(label.textContent ?? '');
   const input = editor.querySelector('[role=textbox], textarea') ?? editor;
-  return labelAround(editor, [input]) || tidy(frame?.getAttribute('title') ?? '');
+  return labelAround(editor, [editor, input]) || tidy(frame?.getAttribute('title') ?? '');
 }
 
 /** The text of a group's legend, or of the question above it. */
@@ -88,6 +88,12 @@ function questionOf({ element, parts }: Widget): string {
 }
 
 function plainLabel(field: Element): string {
+  const written = field.hasAttribute('aria-labelledby')
+    ? ''
+    : labelsOf(field)
+        .map((label) => textBeside(label, field))
+        .find(Boolean);
+  if (written && !field.ariaLabel?.includes(withoutMarks(written))) return written;
   const name = field.matches(WIDGET_PARTS) ? nameOf(field) : field.ariaLabel || nearbyLabel(field) || nameOf(field);
   if (name && name !== tidy(field.getAttribute('placeholder') ?? '')) return name;
   // A component may be labelled from outside, and a label that is not linked still beats a placeholder.
@@ -97,7 +103,15 @@ function plainLabel(field: Element): string {
     .map((at) => at.previousElementSibling)
     .find((at) => at?.matches('label, [class*=label i]:not(:has(input, select))'));
   const isFree = loose && !(loose as HTMLLabelElement).control?.checkVisibility();
-  return host?.ariaLabel || host?.getAttribute('label') || (isFree && textOf(loose)) || name || nearbyLabel(field);
+  const hostLabel = host && (labelsOf(host)[0] ?? host.closest('label'));
+  return (
+    (hostLabel && textBeside(hostLabel, host)) ||
+    host?.ariaLabel ||
+    host?.getAttribute('label') ||
+    (isFree && textOf(loose)) ||
+    name ||
+    nearbyLabel(field)
+  );
 }
 
 function labelByKind(widget: Widget): string {

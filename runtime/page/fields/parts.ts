@@ -1,14 +1,16 @@
 // The elements that widgets are made of.
 import { isVisible } from '../dom/state.ts';
-import { contains, lineage, queryAll } from '../dom/tree.ts';
+import { contains, lineage, parentOf, queryAll } from '../dom/tree.ts';
 import { CODE_EDITORS, NATIVE, TOGGLES } from './kinds.ts';
 
 export const RADIOS = 'input[type=radio], [role=radio]';
 export const CHECKBOXES = 'input[type=checkbox]:not([role=switch]), [role=checkbox]';
 export const GROUPS = 'fieldset, [role=group], [role=radiogroup]';
 export const TRIGGERS =
-  ':is([role=combobox], [aria-haspopup=listbox], input[aria-autocomplete=list], input[aria-autocomplete=both]):not(select, textarea, [contenteditable])';
+  ':is([role=combobox], [aria-haspopup=listbox]:not([tabindex="-1"]), input[aria-autocomplete=list], input[aria-autocomplete=both]):not(select, textarea, [contenteditable])';
 export const STEPPERS = ':is([role=slider], [role=spinbutton]):not(input)';
+/** Buttons that may open a calendar. */
+export const OPENERS = 'button:is([aria-haspopup=dialog], [aria-haspopup=grid])';
 export const WIDGET_PARTS = `${NATIVE}, ${TOGGLES}, ${RADIOS}, ${TRIGGERS}, ${STEPPERS}, ${CODE_EDITORS}, [role=listbox], [contenteditable]:not([contenteditable=false])`;
 
 /** Also of elements that the browser does not let a label be for. */
@@ -21,19 +23,32 @@ export function labelsOf(element: Element): Element[] {
 
 export const classesOf = (element: Element): string => element.getAttribute('class') ?? '';
 
+const CLIP_DEPTH = 4;
+
+function isClippedAway(element: Element): boolean {
+  const { clip, clipPath, overflow } = getComputedStyle(element);
+  if (/^rect\(([01]px,? ?){4}/.test(clip) || /^inset\((50|100)%/.test(clipPath)) return true;
+  if (overflow === 'visible' || element.matches('html, body')) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return width <= 1 || height <= 1;
+}
+
 /** Visible to more than a screen reader. */
 export function isSeen(element: Element): boolean {
   if (!isVisible(element)) return false;
-  const { width, height, right } = element.getBoundingClientRect();
-  const isPinhole = (width <= 1 || height <= 1) && getComputedStyle(element).overflow !== 'visible';
-  return !isPinhole && (right + scrollX > -500 || document.dir === 'rtl');
+  const isFarOff = element.getBoundingClientRect().right + scrollX < -500 && document.dir !== 'rtl';
+  let at: Element | null = element;
+  for (let depth = 0; at && depth < CLIP_DEPTH && !isFarOff; depth++, at = parentOf(at))
+    if (isClippedAway(at)) return false;
+  return !isFarOff;
 }
 
 /** Whether a person sees the part or, for a styled button, what stands in for it. */
 export function isShown(part: Element): boolean {
   // Libraries keep a native control beside their own, only to send its value.
-  if (part.matches('[aria-hidden=true][tabindex="-1"], [role=listbox][tabindex="-1"]:empty')) return false;
-  if (!part.matches(`${RADIOS}, ${TOGGLES}`)) return isSeen(part) || (part.matches(TRIGGERS) && isVisible(part));
+  if (part.matches('[aria-hidden=true][tabindex="-1"], select[hidden]')) return false;
+  if (!part.matches(`${RADIOS}, ${TOGGLES}`))
+    return isSeen(part) || (part.matches(`${TRIGGERS}, [autocomplete=one-time-code]`) && isVisible(part));
   return isVisible(part) || labelsOf(part).some(isVisible);
 }
 

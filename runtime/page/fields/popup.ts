@@ -1,8 +1,8 @@
 // Finds and reads the options that a dropdown has opened.
 import { tidy } from '../../base/text.ts';
 import { isDisabled, isVisible } from '../dom/state.ts';
-import { holdersIn, textOf } from '../dom/text.ts';
-import { closest, contains, elementAt, lineage, queryAll } from '../dom/tree.ts';
+import { holdersIn } from '../dom/text.ts';
+import { childrenOf, closest, contains, elementAt, lineage, queryAll } from '../dom/tree.ts';
 import { boxOf, isInPopup, regionOf } from './dropdowns.ts';
 import type { Choice } from './matching.ts';
 import { classesOf, isSeen, layerOf, referredBy } from './parts.ts';
@@ -24,12 +24,19 @@ export interface Option extends Choice {
 
 const markedOptions = (): Element[] => queryAll(OPTIONS).filter(isSeen);
 
+const textsIn = (node: Node): Text[] =>
+  node instanceof Element
+    ? node.matches('style, script')
+      ? []
+      : [...childrenOf(node)].flatMap(textsIn)
+    : node instanceof Text && node.data.trim()
+      ? [node]
+      : [];
+
 /** The text by how it is laid out, since highlighting cuts words apart and flex rows run them together. */
 function linesOf(option: Element): string[] {
-  const walker = document.createTreeWalker(option, NodeFilter.SHOW_TEXT);
-  const texts: Text[] = [];
-  while (walker.nextNode()) texts.push(walker.currentNode as Text);
-  if (texts.length < 2) return [textOf(option) || tidy(option.ariaLabel ?? '')];
+  const texts = textsIn(option);
+  if (texts.length < 2) return [tidy(texts[0]?.data ?? option.ariaLabel ?? '')];
   const lines: string[] = [];
   const range = document.createRange();
   let last: DOMRect | undefined;
@@ -37,7 +44,9 @@ function linesOf(option: Element): string[] {
     range.selectNodeContents(text);
     const boxes = [...range.getClientRects()];
     const [box] = boxes;
-    if (!box || !text.parentElement || !isSeen(text.parentElement) || text.parentElement.matches('i, svg *')) continue;
+    const holder = text.parentElement;
+    if (!box || (holder && (holder.matches('i[class], svg *') || (!holder.matches('slot') && !isSeen(holder)))))
+      continue;
     const gap = last && box.top < last.bottom - box.height / 2 ? box.left - last.right : Infinity;
     if (gap > WORD_GAP) lines.push(text.data);
     else lines.push(`${lines.pop()}${gap > 2 ? ' ' : ''}${text.data}`);

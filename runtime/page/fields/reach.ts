@@ -6,7 +6,7 @@ import { strangersIn, TRIGGERS } from './parts.ts';
 
 /** How many ancestors may be a control's own decoration, and by how much each may be taller than it. */
 const SKIN_DEPTH = 3;
-const SKIN_MARGIN = 48;
+const SKIN_MARGIN = 72;
 
 /** Styled controls hide the real one, or lay a placeholder or an icon over it. */
 function skinsOf(control: Element): Element[] {

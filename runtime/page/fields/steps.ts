@@ -12,7 +12,7 @@ import { loosest, type MatchMethod, matchChoice, type Refusal } from './matching
 import { currentOf, lossOf, noteProof, readBack } from './proof.ts';
 import { surfaceOf } from './reach.ts';
 import { type Piece, piecesOf } from './segments.ts';
-import { copiedText, focusOn, isTextInput, paste, replaceText, type TextInput } from './typing.ts';
+import { copiedText, focusOn, isTextInput, paste, replaceText } from './typing.ts';
 import { asList, asText, choicesOf, heldBy, type Value } from './values.ts';
 import { type Widget, widgetToSet } from './widgets.ts';
 
@@ -31,7 +31,7 @@ let inHand: { id: number; kind: Job['kind']; widget: Widget } | undefined;
 export function widgetFor({ widgetId, kind, options }: Job): Widget {
   if (inHand?.id !== widgetId || inHand.kind !== kind) {
     const widget = widgetToSet(elementOf(widgetId), options) as Widget;
-    inHand = { id: widgetId, kind, widget: kind === 'dropdown' ? { ...widget, kind } : widget };
+    inHand = { id: widgetId, kind, widget: { ...widget, kind: kind === 'calendar' ? 'text' : kind } };
   }
   const { element } = inHand.widget;
   const now = currentOf(element);
@@ -93,8 +93,8 @@ export const stepsApi = {
   },
 
   replaceText(job: Job, text: string): void {
-    const field = widgetFor(job).element as TextInput;
-    if (focusOn(field)) replaceText(field, text);
+    const field = widgetFor(job).element;
+    if (isTextInput(field) && focusOn(field)) replaceText(field, text);
   },
 
   piecesFor: (job: Job, value: string): Piece[] | Refusal => piecesOf(widgetFor(job), value),

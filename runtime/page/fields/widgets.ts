@@ -3,7 +3,17 @@ import { closest, contains, lineage, queryAll } from '../dom/tree.ts';
 import { opensCalendar } from './calendar.ts';
 import { inputOf, LOOKALIKES, TEXT_BOXES, triggerOf } from './dropdowns.ts';
 import { cellsAround, fieldOf, kindOf } from './kinds.ts';
-import { CHECKBOXES, commonAncestor, GROUPS, isShown, RADIOS, STEPPERS, TRIGGERS, WIDGET_PARTS } from './parts.ts';
+import {
+  CHECKBOXES,
+  commonAncestor,
+  GROUPS,
+  isShown,
+  OPENERS,
+  RADIOS,
+  STEPPERS,
+  TRIGGERS,
+  WIDGET_PARTS,
+} from './parts.ts';
 
 export type WidgetKind =
   | 'text'
@@ -83,6 +93,7 @@ function stepperOf(stepper: Element): Widget {
 function widgetAround(part: Element): Widget | undefined {
   if (part.matches(`${RADIOS}, ${CHECKBOXES}`)) return groupOf(part);
   if (part.matches(STEPPERS)) return stepperOf(part);
+  if (part.matches(OPENERS) && opensCalendar(part)) return single('dropdown', part);
   const cells = cellsAround(part);
   if (cells) return gather('cells', cells);
   const field = fieldOf(part);
@@ -109,7 +120,7 @@ function isPopupList({ kind, element }: Widget): boolean {
 /** The widgets that a person sees, in the order of the page. A file input counts even when it is hidden. */
 export function widgetsIn(scope?: Element): Widget[] {
   const seen = new Set<Element>();
-  const widgets = queryAll(`${WIDGET_PARTS}, ${LOOKALIKES}, ${DROP_ZONES}`, scope).flatMap((part) => {
+  const widgets = queryAll(`${WIDGET_PARTS}, ${OPENERS}, ${LOOKALIKES}, ${DROP_ZONES}`, scope).flatMap((part) => {
     const isWanted = !seen.has(part) && (part.matches('[type=file]:not(body > *)') || isShown(part));
     const widget = isWanted ? widgetAround(part) : undefined;
     if (!widget || widget.parts.some((own) => seen.has(own)) || isPopupList(widget)) return [];
