@@ -11,7 +11,7 @@ import { column, eventually, join, serve, stopTheClock } from './support.ts';
 
 let mcp: Mcp;
 beforeAll(async () => {
-  mcp = await startRouter({ CHROME_PATH: 'no-such-browser' });
+  mcp = await startRouter({ CHROME_PATH: 'no-such-browser', NODE_OPTIONS: '--max-old-space-size=200' });
 });
 afterAll(() => mcp.close());
 
@@ -269,6 +269,7 @@ describe('on a server that misbehaves', () => {
       () => `{"type":"frame","scene":${leaf},"children":[${Array(LIMITS.nodes).fill(`${leaf}}`).join()}]}}`,
       'more than 250000 nodes',
     ],
+    ['only brackets', () => `[${'{},'.repeat(10_000_000)}{}]`, 'more than 250000 nodes'],
     ['too large', () => Buffer.alloc(LIMITS.frameBytes + 1), 'larger than 64 MiB'],
   ])('%s', async (_, message, cause) => {
     const { url } = await listen((socket) => socket.send(message()));

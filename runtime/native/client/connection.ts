@@ -25,6 +25,7 @@ const LONGEST_ERROR = 500;
 const OPENING_VIEWPORT = { width: 1024, height: 768 };
 /** Inputs sent before their acks are awaited. */
 const BURST = 200;
+const BRACKETS_PER_NODE = 8;
 
 export interface ConnectOptions {
   width?: number;
@@ -36,6 +37,16 @@ export interface ConnectOptions {
 function closeReason(code: number, reason: string): string {
   if (code === CLOSE.unauthenticated) return 'authentication failed; give authToken, or credentials in the URL';
   return clip(reason, LONGEST_ERROR) || `the socket closed with code ${code}`;
+}
+
+/** Parsed, a message of nothing but brackets takes twenty times its size, so they are counted first. */
+function isTooIntricate(json: Buffer): boolean {
+  let left = LIMITS.nodes * BRACKETS_PER_NODE;
+  if (json.length <= left) return false;
+  for (const bracket of Buffer.from('{[')) {
+    for (let at = json.indexOf(bracket); at >= 0; at = json.indexOf(bracket, at + 1)) if (--left < 0) return true;
+  }
+  return false;
 }
 
 const unanswered = (): Failure =>
@@ -178,6 +189,7 @@ export class Connection {
     }
     this.awaitsPong = false;
     try {
+      if (isTooIntricate(data)) throw new MalformedFrame(`it holds more than ${LIMITS.nodes} nodes need`);
       const message: unknown = JSON.parse(data.toString());
       if (!isRecord(message)) throw new MalformedFrame('it is not a JSON object');
       const problem = versionProblem(message);

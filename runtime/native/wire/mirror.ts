@@ -83,7 +83,8 @@ export class Mirror {
       this.extended = message.scene !== undefined;
       this.root = this.read(message.scene ?? message.tree, message.scene ?? message.layout, 1);
     } else if (message.type === 'patch') {
-      for (const patch of listOf(message.patches, '"patches"')) this.patch(recordOf(patch, 'a patch'));
+      const spliced = new Set<SceneNode>();
+      for (const patch of listOf(message.patches, '"patches"')) this.patch(recordOf(patch, 'a patch'), spliced);
     } else return false;
     return true;
   }
@@ -101,7 +102,7 @@ export class Mirror {
     return node;
   }
 
-  private patch(patch: Record<string, unknown>): void {
+  private patch(patch: Record<string, unknown>, spliced: Set<SceneNode>): void {
     const path = listOf(patch.path ?? null, '"path"');
     let node = this.root;
     for (const index of path) node = isIndex(index) ? node?.children[index] : undefined;
@@ -115,6 +116,9 @@ export class Mirror {
     }
     for (const side of SIDES) if (patch[side] !== undefined) node[side] = sideOf(patch, side);
     if (patch.splice === undefined) return;
+    // Each splice copies the children, so many on one node would cost far more than their size.
+    if (spliced.has(node)) throw new MalformedFrame('it splices one node twice');
+    spliced.add(node);
     const { start, remove, insert } = recordOf(patch.splice, '"splice"');
     if (!isIndex(start) || !isIndex(remove)) throw new MalformedFrame('a splice needs a "start" and a "remove"');
     this.nodeCount -= sizeOf(node.children.slice(start, start + remove));
