@@ -125,7 +125,11 @@ export const isOld = (element: Element): boolean => birthOf(element).action < ac
 /** How long the element took to appear after the action, or the start of loading, that brought it. */
 export const appearedAfterMs = (element: Element): number => Math.round(birthOf(element).afterMs);
 
-export const nextChange = (atMostMs = RECHECK_MS): Promise<void> => changes.next(Math.min(atMostMs, RECHECK_MS));
+/** In a frame whose sandbox forbids scripts, no timer ever fires, so nothing there is waited for. */
+const hasTimers = (): boolean => window === top || !matchMedia('(scripting: none)').matches;
+
+export const nextChange = async (atMostMs = RECHECK_MS): Promise<void> =>
+  hasTimers() ? changes.next(Math.min(atMostMs, RECHECK_MS)) : undefined;
 
 /** Tries `attempt` at each change until it gives something, for at most `ms`. */
 export async function waitUntil<T>(attempt: () => T | undefined | false, ms: number): Promise<T | undefined> {
@@ -133,7 +137,7 @@ export async function waitUntil<T>(attempt: () => T | undefined | false, ms: num
     const started = performance.now();
     const result = attempt();
     const cost = performance.now() - started;
-    if (result || started >= end) return result || undefined;
+    if (result || started >= end || !hasTimers()) return result || undefined;
     await nextChange(end - started);
     // Leaves a page that changes all the time at least half of the processor.
     await new Promise((resume) => setTimeout(resume, cost));
@@ -152,6 +156,7 @@ export const isReacting = (): boolean => !isParsed() || !dispatchEvent(new Event
 /** Lets the tasks that are already queued run, among them a framework's render. */
 export const nextTask = (): Promise<void> =>
   new Promise((resume) => {
+    if (!hasTimers()) return resume();
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resume();
     port2.postMessage(null);
@@ -160,6 +165,7 @@ export const nextTask = (): Promise<void> =>
 /** Resolves once the page has drawn, or would have: a hidden frame never does. */
 export const nextFrame = (): Promise<void> =>
   new Promise((resume) => {
+    if (!hasTimers()) return resume();
     requestAnimationFrame(() => void nextTask().then(resume));
     setTimeout(resume, RECHECK_MS * 2);
   });
