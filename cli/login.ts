@@ -1,13 +1,13 @@
 import { createInterface } from 'node:readline';
 import { Deadline } from '../runtime/base/deadline.ts';
 import { refusal } from '../runtime/base/failure.ts';
-import { withoutSecrets } from '../runtime/base/secrets.ts';
 import { callTimeoutMs } from '../runtime/base/settings.ts';
 import { signInByHand } from '../runtime/browser/launch/control.ts';
 import { dataMode } from '../runtime/browser/launch/settings.ts';
 import type { Tab } from '../runtime/browser/tab.ts';
 import { Workspace } from '../runtime/browser/workspace.ts';
 import { Catalogue } from '../runtime/router/catalogue.ts';
+import { type OutputOptions, report } from './report.ts';
 
 async function addressOf(appOrUrl: string): Promise<string> {
   if (/^https?:\/\//i.test(appOrUrl)) return appOrUrl;
@@ -25,7 +25,7 @@ function personIsDone(tab: Tab): Promise<void> {
   }).finally(() => keyboard.close());
 }
 
-export async function login(appOrUrl: string, { json }: { json?: boolean }): Promise<void> {
+async function signIn(appOrUrl: string): Promise<{ success: true; url: string; profile?: string }> {
   if (dataMode() === 'sandbox') throw refusal('With DATA_MODE=sandbox, a sign-in would end with this command.');
   const url = await addressOf(appOrUrl);
   const workspace = new Workspace();
@@ -34,9 +34,15 @@ export async function login(appOrUrl: string, { json }: { json?: boolean }): Pro
     const tab = await workspace.tab();
     console.error(`${next}\nThen close that tab, or press Enter here.`);
     await personIsDone(tab);
-    const kept = `Any sign-in that you made is kept in ${profile ?? 'that browser'}.`;
-    console.log(json ? JSON.stringify(withoutSecrets({ success: true, url: tab.url, profile })) : kept);
+    return { success: true, url: tab.url, profile };
   } finally {
     await workspace.close();
   }
 }
+
+export const login = (appOrUrl: string, options: OutputOptions): Promise<void> =>
+  report(
+    options,
+    () => signIn(appOrUrl),
+    ({ profile }) => [`Any sign-in that you made is kept in ${profile ?? 'that browser'}.`],
+  );

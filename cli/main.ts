@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { messageOf } from '../runtime/base/failure.ts';
 import { withoutSecrets } from '../runtime/base/secrets.ts';
 import { VERSION } from '../runtime/base/version.ts';
+import { addCallCommand } from './call/options.ts';
 import { addCatalogueCommands } from './catalogue-commands.ts';
 import { wholeNumber } from './numbers.ts';
 
@@ -23,6 +24,8 @@ program
   );
 
 addCatalogueCommands(program);
+
+addCallCommand(program);
 
 program
   .command('login')

@@ -5,10 +5,23 @@ export interface OutputOptions {
   json?: boolean;
 }
 
-const EXIT = { failed: 1, notFound: 2, consentRequired: 3 };
+const EXIT = { failed: 1, notFound: 2, consentRequired: 3, inDoubt: 4, authRequired: 5 };
 
 /** Text from a manifest or a server must not steer the terminal. */
-const plain = (text: string): string => text.replace(/(?!\n)\p{Cc}/gu, ' ');
+export const plain = (text: string): string => text.replace(/(?!\n)\p{Cc}/gu, ' ');
+
+export function exitCodeOf({ effect, authRequired, consentRequired, notFound }: Record<string, unknown>): number {
+  if (effect === 'unknown' || effect === 'partial') return EXIT.inDoubt;
+  if (authRequired) return EXIT.authRequired;
+  return consentRequired ? EXIT.consentRequired : notFound ? EXIT.notFound : EXIT.failed;
+}
+
+/** Prints a failure, as JSON or with `notes` for a person, and sets the exit code. */
+export function reportFailure(failure: Failure, { json }: OutputOptions, notes: string[] = []): void {
+  if (json) console.log(JSON.stringify(withoutSecrets(failure.toJSON())));
+  else console.error(plain(withoutSecrets([failure.message, ...notes].join('\n'))));
+  process.exitCode = exitCodeOf(failure.details);
+}
 
 /** Prints a command's result or failure, as JSON or for a person, and sets the exit code. */
 export async function report<T>(
@@ -20,11 +33,7 @@ export async function report<T>(
     const result = withoutSecrets(await work());
     console.log(json ? JSON.stringify(result) : plain(describe(result).filter(Boolean).join('\n')));
   } catch (error) {
-    const failure = Failure.from(error);
-    if (json) console.log(JSON.stringify(withoutSecrets(failure.toJSON())));
-    else console.error(plain(withoutSecrets(failure.message)));
-    const { notFound, consentRequired } = failure.details;
-    process.exitCode = consentRequired ? EXIT.consentRequired : notFound ? EXIT.notFound : EXIT.failed;
+    reportFailure(Failure.from(error), { json });
   }
 }
 

@@ -7,9 +7,13 @@ export interface Interceptor {
   urlPatterns: string[];
   /** Whether to fail this request before it leaves the browser. */
   blocks?(paused: Protocol.Fetch.RequestPausedEvent): boolean;
+  /** Whether to answer this request with an empty page instead of sending it. */
+  blanks?(paused: Protocol.Fetch.RequestPausedEvent): boolean;
   /** The answer to an HTTP authentication challenge, or nothing to leave it to the browser. */
   authenticate?(challenge: Protocol.Fetch.AuthRequiredEvent): Protocol.Fetch.AuthChallengeResponse | undefined;
 }
+
+const EMPTY_PAGE = { responseCode: 200, responseHeaders: [{ name: 'content-type', value: 'text/html' }], body: '' };
 
 const interceptorsOf = new WeakMap<Session, Set<Interceptor>>();
 
@@ -20,6 +24,8 @@ function listen(session: Session): Set<Interceptor> {
     const { requestId } = paused;
     const blocked = [...all].some((interceptor) => interceptor.blocks?.(paused));
     if (blocked) session.tell('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+    else if ([...all].some((interceptor) => interceptor.blanks?.(paused)))
+      session.tell('Fetch.fulfillRequest', { requestId, ...EMPTY_PAGE });
     else session.tell('Fetch.continueRequest', { requestId });
   });
   session.on('Fetch.authRequired', (challenge) => {

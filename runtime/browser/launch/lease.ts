@@ -1,5 +1,5 @@
 import { everydayBrowser, socketNamedBy } from './attach.ts';
-import { addressVariable, dataMode } from './settings.ts';
+import { dataMode } from './settings.ts';
 
 /** What a caller needs of a browser that we launch. One that is running otherwise is launched again. */
 export interface Wish {
@@ -7,6 +7,8 @@ export interface Wish {
   visible?: boolean;
   /** Launch it again in any case. */
   fresh?: boolean;
+  /** Pass over BROWSER_WS_ENDPOINT. */
+  local?: boolean;
 }
 
 /** The right to use a browser. One that we launched ends soon after its last lease. */
@@ -24,15 +26,15 @@ export interface Lease {
   release(): void;
 }
 
-async function browserToAttachTo(): Promise<string | undefined> {
-  const variable = addressVariable();
+async function browserToAttachTo({ local }: Wish): Promise<string | undefined> {
+  const variable = [...(local ? [] : ['BROWSER_WS_ENDPOINT']), 'CHROME_CDP_URL'].find((name) => process.env[name]);
   if (variable) return socketNamedBy(variable);
   return dataMode() === 'user' ? everydayBrowser() : undefined;
 }
 
 /** Finds or starts the browser that the settings ask for. */
 export async function leaseBrowser(wish: Wish = {}): Promise<Lease> {
-  const socketUrl = await browserToAttachTo();
+  const socketUrl = await browserToAttachTo(wish);
   if (socketUrl) return { socketUrl, release() {} };
   return (await import('./kept-browser.ts')).leaseKeptBrowser(wish);
 }

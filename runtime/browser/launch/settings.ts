@@ -31,10 +31,6 @@ export function visibleByDefault(): boolean {
   return mode ? mode === 'visible' : hasDisplay();
 }
 
-/** The variable that names a browser to attach to, if one is set. */
-export const addressVariable = (): string | undefined =>
-  ['BROWSER_WS_ENDPOINT', 'CHROME_CDP_URL'].find((variable) => process.env[variable]);
-
 /** The profile of a browser that we launch. */
 export function profileFolder(): string {
   if (dataMode() === 'sandbox') return join(homeFolder(), 'sandboxes', sandboxName);
