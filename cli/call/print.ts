@@ -11,7 +11,7 @@ export const isRowList = (rows: unknown): rows is object[] =>
 
 export const printJson = (data: object): void => console.log(JSON.stringify(data));
 
-const textOf = (cell: unknown): string => (typeof cell === 'string' ? cell : cell == null ? '' : JSON.stringify(cell));
+const textOf = (cell: unknown): string => (typeof cell === 'string' ? cell : JSON.stringify(cell));
 
 /** A spreadsheet runs a cell that starts like a formula, even after spaces. A plain number is left alone. */
 const neutralised = (text: string): string =>
@@ -21,7 +21,7 @@ export function printRows(rows: object[], format: Format): void {
   const records = rows.map((row) => new Map(Object.entries(row).filter(([, cell]) => cell !== undefined)));
   const names = [...new Set(records.flatMap((record) => [...record.keys()]))];
   if (!names.length) return;
-  const grid = [names, ...records.map((record) => names.map((name) => textOf(record.get(name))))];
+  const grid = [names, ...records.map((record) => names.map((name) => textOf(record.get(name) ?? '')))];
   if (format === 'csv') {
     // Where lists are separated by semicolons, an unquoted one would start a new cell.
     process.stdout.write(

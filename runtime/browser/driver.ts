@@ -13,6 +13,11 @@ type Commands = ProtocolMapping.Commands;
 /** How long one wait inside a page lasts before Node looks at the tab again. */
 export const WAIT_SLICE_MS = 200;
 
+const REMEDIES: Record<string, string> = {
+  'net::ERR_INVALID_AUTH_CREDENTIALS': ' It asks for HTTP authentication: set WEBMCP_HTTP_AUTH.',
+  'net::ERR_CERT_AUTHORITY_INVALID': ' To trust a private certificate authority, set NODE_EXTRA_CA_CERTS.',
+};
+
 export type DialogAnswer = { accept: boolean; promptText?: string };
 
 /** A JavaScript dialog that nobody has answered blocks the page. */
@@ -142,7 +147,7 @@ export class Driver {
     this.tab.noteAction();
     const { errorText, loaderId } = await this.send('Page.navigate', { url });
     if (errorText && errorText !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE')
-      throw refusal(`${url} could not be opened: ${errorText}.`);
+      throw refusal(`${url} could not be opened: ${errorText}.${REMEDIES[errorText] ?? ''}`);
     if (!loaderId) await this.send('Page.reload');
     while (this.tab.frames.main === before) await this.nextChange();
     await this.loaded();
