@@ -1,8 +1,11 @@
 // One client's demonstrations.
 import type { Deadline } from '../runtime/base/deadline.ts';
 import { Failure, refusal } from '../runtime/base/failure.ts';
+import { quote } from '../runtime/base/text.ts';
 import type { Workspace } from '../runtime/browser/workspace.ts';
-import { infer, type Lesson } from './infer/infer.ts';
+import { mergedSoFar } from './generation/so-far.ts';
+import { infer } from './infer/infer.ts';
+import { summaryOf } from './infer/summary.ts';
 import { checkAppName } from './install/publish.ts';
 import { operationName } from './names.ts';
 import { Recorder } from './record/recorder.ts';
@@ -14,6 +17,11 @@ export interface Stop extends Pick<Hints, 'values' | 'returns'> {
   description?: string;
 }
 
+export function checkStartUrl(url: string): void {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw refusal(`"url" must be an http or https address, not ${quote(url)}.`);
+}
+
 export class LearningSession {
   private recording?: { app: string; recorder: Recorder };
 
@@ -21,7 +29,7 @@ export class LearningSession {
 
   async start(app: string, url: string, deadline: Deadline): Promise<{ targetId: string }> {
     checkAppName(app);
-    if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) throw refusal(`"url" must be an http or https address.`);
+    checkStartUrl(url);
     this.recording?.recorder.cancel();
     this.recording = undefined;
     const tab = await deadline.race(this.workspace.tab());
@@ -35,21 +43,21 @@ export class LearningSession {
   }
 
   /** A demonstration that cannot be learned as it was described can be stopped again, with other hints. */
-  async stop({ name, description, ...hints }: Stop, deadline: Deadline): Promise<Lesson> {
+  async stop({ name, description, ...hints }: Stop, deadline: Deadline): Promise<Record<string, unknown>> {
     if (!this.recording) throw refusal('Nothing is being recorded. Call learn_start first.');
     const { app, recorder } = this.recording;
     const trace: Trace = await recorder.trace({ app, name: operationName(name), description, hints }, deadline);
-    let lesson: Lesson;
     try {
-      lesson = infer(trace);
+      infer(trace);
     } catch (error) {
       const failure = Failure.from(error);
       if (!trace.steps.length) throw failure;
       throw refusal(`${failure.message} The recording goes on: call learn_stop again, or learn_start to begin again.`);
     }
-    await saveTrace(trace);
+    const path = await saveTrace(trace);
     recorder.cancel();
     this.recording = undefined;
-    return lesson;
+    const { lesson, demonstrations, note } = await mergedSoFar({ path, trace });
+    return { ...summaryOf(lesson), ...(demonstrations > 1 && { demonstrations }), note };
   }
 }

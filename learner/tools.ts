@@ -1,6 +1,6 @@
 import type { Workspace } from '../runtime/browser/workspace.ts';
 import type { Tool } from '../runtime/mcp/tool.ts';
-import type { Edit, Mode } from './generate.ts';
+import type { Mode } from './generate.ts';
 import type { LearningSession, Stop } from './session.ts';
 
 const string = { type: 'string' };
@@ -24,7 +24,7 @@ export function learnTools(workspace: Workspace): Tool[] {
 
   const stop: Tool<Stop> = {
     name: 'learn_stop',
-    description: 'End the recording and infer an operation from it.',
+    description: 'End the recording and infer an operation from it. Demonstrations under one name are merged.',
     inputSchema: {
       type: 'object',
       properties: {
@@ -41,8 +41,7 @@ export function learnTools(workspace: Workspace): Tool[] {
     },
     annotations: ADDS_ONLY,
     async run(input, { deadline }) {
-      const lesson = await workspace.inTurn(deadline, async () => (await session()).stop(input, deadline));
-      return (await import('./infer/summary.ts')).summaryOf(lesson);
+      return workspace.inTurn(deadline, async () => (await session()).stop(input, deadline));
     },
   };
 
@@ -52,18 +51,16 @@ export function learnTools(workspace: Workspace): Tool[] {
     required: ['name'],
     additionalProperties: false,
   };
-  const generate: Tool<{ app: string; mode?: Mode; operations?: Edit[] }> = {
+  const mode = { enum: ['extend', 'scratch', 'repair', 'separate'] };
+  const generate: Tool<{ app: string; mode?: Mode; operations?: unknown }> = {
     name: 'learn_generate',
     description: "Generate and install the app's MCP server from what has been learned.",
     inputSchema: {
       type: 'object',
-      properties: {
-        app: string,
-        mode: { enum: ['extend', 'scratch', 'repair', 'separate'] },
-        operations: { type: 'array', items: edit },
-      },
+      properties: { app: string, mode, operations: { type: 'array', items: edit } },
       required: ['app'],
     },
+    acceptedSchema: { type: 'object', properties: { app: string, mode, operations: {} }, required: ['app'] },
     annotations: ADDS_ONLY,
     run: async ({ app, mode, operations }) => (await import('./generate.ts')).generate(app, mode, operations),
   };

@@ -8,13 +8,17 @@ import { secretVariable } from '../../runtime/operations/declarations.ts';
 import { MANIFEST_FILE, type Manifest } from '../../runtime/operations/manifest.ts';
 import { readManifest } from '../../runtime/operations/manifest-file.ts';
 import { manifestSchema } from '../../runtime/operations/manifest-schema.ts';
+import { openParameters } from '../infer/revise.ts';
+import { textHash } from '../install/content-hash.ts';
 import { buildServer } from './build.ts';
 import { commandsSource } from './commands.ts';
 import { markdownText } from './printers.ts';
 
 export { buildServer };
 
-const OVERRIDES = 'src/overrides.ts';
+export const OVERRIDES = 'src/overrides.ts';
+/** The hash of each file as we wrote it, which tells a hand edit from a change in our templates. */
+export const HASHES_FILE = '.generated.json';
 /** Each file's template. npm drops a file named .gitignore from a package. */
 const SCAFFOLD = {
   'package.json': 'package.json',
@@ -32,7 +36,13 @@ export async function sourceFiles(manifest: Manifest): Promise<Record<string, st
   const secrets = manifest.operations.flatMap(({ parameters }) =>
     parameters.filter(({ kind }) => kind === 'secret').map(({ name }) => name),
   );
-  const context = { ...manifest, packageName: `${manifest.app.toLowerCase()}-mcp`, secrets: [...new Set(secrets)] };
+  const operations = manifest.operations.map((operation) => ({ ...operation, parameters: openParameters(operation) }));
+  const context = {
+    ...manifest,
+    operations,
+    packageName: `${manifest.app.toLowerCase()}-mcp`,
+    secrets: [...new Set(secrets)],
+  };
   const files: Record<string, string> = { 'src/commands.ts': commandsSource(manifest) };
   for (const [path, template] of Object.entries(SCAFFOLD)) {
     const source = await readFile(join(packageFolder(), `templates/server/${template}.hbs`), 'utf8');
@@ -45,12 +55,14 @@ export async function sourceFiles(manifest: Manifest): Promise<Record<string, st
 const manifestText = (manifest: Manifest): string =>
   `${JSON.stringify(manifest, null, 2).replace(/\[\n(?: +(?:"(?:[^"\\\n]|\\.)*"|[\d.]+),?\n)+ *\]/g, (list) => list.replace(/,\n +/g, ', ').replace(/\n */g, ''))}\n`;
 
-/** Writes a whole server into an empty folder. `overrides` is the owner's src/overrides.ts. */
+/** Writes a whole server into a new folder. `overrides` is the owner's src/overrides.ts. */
 export async function emitServer(manifest: Manifest, folder: string, overrides?: string): Promise<void> {
   await checked(manifestSchema, manifest, 'manifest');
+  const generated = { ...(await sourceFiles(manifest)), [MANIFEST_FILE]: manifestText(manifest) };
+  const hashes = Object.fromEntries(Object.entries(generated).map(([path, text]) => [path, textHash(text)]));
   const files = {
-    ...(await sourceFiles(manifest)),
-    [MANIFEST_FILE]: manifestText(manifest),
+    ...generated,
+    [HASHES_FILE]: `${JSON.stringify(hashes, null, 2)}\n`,
     ...(overrides !== undefined && { [OVERRIDES]: overrides }),
   };
   for (const [path, text] of Object.entries(files)) {

@@ -2,6 +2,7 @@
 import { refusal } from '../../runtime/base/failure.ts';
 import { placeholdersIn } from '../../runtime/operations/address.ts';
 import type { Operation, Step, StepProof, StepTarget, StepWrite, Text } from '../../runtime/operations/manifest.ts';
+import { parametersIn } from '../infer/patterns.ts';
 import { array, type Code, call, led, lines, object } from './layout.ts';
 import { stringLiteral, textExpression, variable } from './printers.ts';
 
@@ -33,12 +34,17 @@ class Printer {
     const isOptional = this.operation.parameters.some(({ name, required }) => name === each && !required);
     const head = each
       ? `for (const each_${each} of ${this.name(each)}${isOptional ? ' ?? []' : ''})`
-      : when && `if (${this.name(when)} !== undefined)`;
+      : when && `if (${this.name(when)}${this.isSwitch(when) ? '' : ' !== undefined'})`;
     this.looping = each;
     const statements = steps.flatMap((step) => [...this.dialog(step), led('await ', this.action(step))]);
     this.looping = undefined;
     if (!head) return statements.flatMap((statement) => lines(statement, depth, ';'));
     return [`${indent}${head} {`, ...statements.flatMap((statement) => lines(statement, depth + 1, ';')), `${indent}}`];
+  }
+
+  /** A parameter that no step takes as a value only turns steps on. */
+  private isSwitch(parameter: string): boolean {
+    return !this.operation.steps.some((step) => parametersIn(step).includes(parameter));
   }
 
   private ending(): string[] {

@@ -39,7 +39,7 @@ export class Parameters {
   /** The caller has said which values are parameters. */
   readonly areGiven: boolean;
 
-  constructor({ values, secrets = {} }: Hints) {
+  constructor({ values, further, secrets = {} }: Hints) {
     this.areGiven = values !== undefined;
     const hinted = (given: string, rest: Partial<Draft>): void => {
       const name = /^[A-Za-z]\w{0,59}$/.test(given) ? given : snakeCase(given);
@@ -55,7 +55,7 @@ export class Parameters {
         ...rest,
       });
     };
-    for (const [name, example] of Object.entries(values ?? {}))
+    for (const [name, example] of Object.entries({ ...values, ...further }))
       hinted(name, { example, type: Array.isArray(example) ? 'array' : (typeof example as 'string') });
     for (const [name, secret] of Object.entries(secrets)) hinted(name, { secret, kind: 'secret' });
   }

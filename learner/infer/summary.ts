@@ -26,7 +26,7 @@ export function sayStep(step: Step): string {
     'value' in step && `with ${say(step.value)}`,
     step.dialog && 'and accept its dialog',
     step.each && `for each of ${step.each}`,
-    step.when && 'if given',
+    step.when && `if ${step.when} is given`,
   ];
   return parts.filter(Boolean).join(' ');
 }
@@ -46,17 +46,21 @@ export function sayEnding(ending: Ending): string {
 /** What learn_stop and learn_explore return for an operation. */
 export function summaryOf({ operation, examples }: Lesson): Record<string, unknown> {
   const { name, description, kind, parameters, steps, ending, confidence } = operation;
+  const isLeftAlone = (step: Step): boolean =>
+    'value' in step && step.when !== undefined && !Object.hasOwn(examples, step.when);
   return {
     name,
     description,
     kind,
-    parameters: parameters.map(({ name, type, required }) => ({
-      name,
-      type,
-      required,
-      example: Object.hasOwn(examples, name) ? examples[name] : undefined,
-    })),
-    steps: steps.filter(({ when }) => !when).map(sayStep),
+    parameters: parameters
+      .filter(({ fixed }) => !fixed)
+      .map(({ name, type, required }) => ({
+        name,
+        type,
+        required,
+        example: Object.hasOwn(examples, name) ? examples[name] : undefined,
+      })),
+    steps: steps.filter((step) => !isLeftAlone(step)).map(sayStep),
     proof: sayEnding(ending),
     confidence,
   };

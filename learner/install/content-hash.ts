@@ -13,6 +13,9 @@ export const COMMANDS_FILE = 'src/commands.ts';
 
 export const sha256 = (bytes: Buffer | string): string => createHash('sha256').update(bytes).digest('hex');
 
+/** The same whichever line endings git gave the text. */
+export const textHash = (text: string): string => sha256(text.replaceAll('\r\n', '\n'));
+
 export const commandsHash = (folder: string): Promise<string | undefined> =>
   readFile(join(folder, COMMANDS_FILE)).then(sha256, () => undefined);
 

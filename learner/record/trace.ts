@@ -10,6 +10,8 @@ export type HintValue = string | number | boolean | string[];
 export interface Hints {
   /** Parameter names, and the values just used. */
   values?: Record<string, HintValue>;
+  /** Like `values`, but inference still looks for other parameters. */
+  further?: Record<string, HintValue>;
   /** Those of the names whose value was a secret, and its number in the steps. */
   secrets?: Record<string, number>;
   /** Texts that were among the results. */

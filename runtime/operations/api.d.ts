@@ -111,6 +111,8 @@ export interface Parameter {
   default?: Value;
   /** `secret` may come from the environment, `file` is a path, `document` defaults to the open tab's. */
   kind?: 'secret' | 'file' | 'document';
+  /** A constant: callers cannot give it, and it always has its default. */
+  fixed?: boolean;
 }
 
 /** A hand-written operation. To replace only the steps of a learned one, give just a function. */

@@ -22,8 +22,10 @@ export const PAGING: Parameter[] = [
   },
 ];
 
-export const parametersOf = ({ parameters, learned }: Callable): Parameter[] =>
-  learned?.ending.kind === 'rows' ? [...parameters, ...PAGING] : parameters;
+export const parametersOf = ({ parameters, learned }: Callable): Parameter[] => [
+  ...parameters.filter(({ fixed }) => !fixed),
+  ...(learned?.ending.kind === 'rows' ? PAGING : []),
+];
 
 function schemaOf(parameter: Parameter, app: string): Schema {
   const { name, type, description, kind } = parameter;

@@ -90,7 +90,11 @@ const parameter = object(
     description: string,
     required: boolean,
   },
-  { default: { anyOf: [string, number, boolean, strings] }, kind: { enum: ['secret', 'file', 'document'] } },
+  {
+    default: { anyOf: [string, number, boolean, strings] },
+    kind: { enum: ['secret', 'file', 'document'] },
+    fixed: boolean,
+  },
 );
 
 const operation = object({

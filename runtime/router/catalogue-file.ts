@@ -1,9 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { refusal } from '../base/failure.ts';
+import { withLock } from '../base/lock.ts';
 import { checked, type Schema } from '../base/schema.ts';
 import { homeFolder } from '../base/settings.ts';
-import { privateFolder, readJson, writeJson } from '../base/stored.ts';
+import { readJson, writeJson } from '../base/stored.ts';
 
 export const CATALOGUE_FILE = 'catalogue.json';
 export const CATALOGUE_FORMAT = '2.0.0';
@@ -99,25 +100,13 @@ export const appIn = ({ applications }: CatalogueFile, app: string): AppEntry | 
   Object.hasOwn(applications, app) ? applications[app] : undefined;
 
 /** Changes the user's catalogue in place, while no other process does. If `change` throws, nothing is written. */
-export async function editCatalogue<T>(change: (catalogue: CatalogueFile) => T | Promise<T>): Promise<T> {
-  const { default: lockfile } = await import('proper-lockfile');
+export function editCatalogue<T>(change: (catalogue: CatalogueFile) => T | Promise<T>): Promise<T> {
   const path = userCataloguePath();
-  await privateFolder(homeFolder());
-  let lost: Error | undefined;
-  // The retries outlast the time after which the lock of a killed process counts as stale.
-  const release = await lockfile.lock(path, {
-    realpath: false,
-    stale: 5000,
-    retries: { retries: 200, minTimeout: 10, maxTimeout: 100, randomize: true },
-    onCompromised: (error) => (lost = error),
-  });
-  try {
+  return withLock(path, { staleMs: 5000, patienceMs: 20_000 }, async (checkHeld) => {
     const catalogue = await readCatalogueFile(path);
     const result = await change(catalogue);
-    if (lost) throw refusal(`Another process took over ${path}, so it was not changed. Try again.`);
+    checkHeld();
     await writeJson(path, catalogue);
     return result;
-  } finally {
-    await release().catch(() => {});
-  }
+  });
 }
