@@ -129,7 +129,7 @@ function devtoolsSlim(mcp: McpPeer): Player {
         () => open(url),
         () =>
           run(
-            `${JSON.stringify(values)}.forEach((value, at) => document.querySelector('#f' + at).value = value); send.click()`,
+            `${JSON.stringify(values)}.forEach((value, at) => document.querySelector('#f' + at).value = value); setTimeout(() => send.click())`,
           ),
       ),
     row: (row) => run(`document.querySelector('${rowButton(row)}').click()`),
@@ -144,7 +144,7 @@ export async function run(): Promise<void> {
   let turn = 0;
   async function compare(
     task: string,
-    target: number,
+    target: number | undefined,
     path: string | undefined,
     act: (player: Player) => [string, () => Promise<Answer>],
     more: Player[] = [],
@@ -166,6 +166,10 @@ export async function run(): Promise<void> {
     players.push(devtoolsSlim(await startDevtoolsMcp(['--slim'])));
 
     await compare('One click', 4, '/simple', (player) => ['clicked', () => player.click()]);
+    await compare('One click that posts a request', undefined, '/simple?post', (player) => [
+      'clicked',
+      () => player.click(),
+    ]);
     await compare('One fill', 2, '/simple', (player) => {
       const text = `Note ${++turn}`;
       return [text, () => player.fill(text)];

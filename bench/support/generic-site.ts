@@ -1,5 +1,6 @@
 // The pages of the generic suite. Each tells its server what was done to it.
 import { EventEmitter, once } from 'node:events';
+import { WebSocketServer } from 'ws';
 import { startSite } from '../../tests/support/site.ts';
 
 export const ROWS = 2000;
@@ -26,7 +27,12 @@ export const FIELDS = [
   'Notice period',
 ];
 
-const TELL = `<script>const tell = (what) => fetch('/told', { method: 'POST', body: what })</script>`;
+/** A socket adds next to nothing to a task. With `?post` it is a request, whose answer we wait for and the peers do not. */
+const TELL = `<script>
+  const socket = new WebSocket('ws://' + location.host);
+  const opened = new Promise((resolve) => socket.onopen = resolve);
+  const tell = (what) => location.search ? fetch('/told', { method: 'POST', body: what }) : opened.then(() => socket.send(what));
+</script>`;
 const rows = Array.from(
   { length: ROWS },
   (_, row) =>
@@ -44,6 +50,9 @@ export async function startGenericSite() {
     'POST /told': ({ body }) => ({ heard: events.emit(`told ${body}`) }),
     'POST /apply': ({ body }) =>
       `<h1>Thank you</h1><!-- ${events.emit(`told ${[...new URLSearchParams(body).values()].join()}`)} -->`,
+  });
+  new WebSocketServer({ server: site.server }).on('connection', (socket) => {
+    socket.on('message', (what: Buffer) => events.emit(`told ${what.toString()}`));
   });
   return {
     url: site.url,

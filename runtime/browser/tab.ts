@@ -67,6 +67,10 @@ export class Tab {
     this.session.tell('Emulation.setFocusEmulationEnabled', { enabled: true });
     this.session.tell('Inspector.enable');
     await this.adopt(this.session, 'page');
+    if (url) return;
+    // A tab that a page has just opened has no URL yet, and may get one before its events reach us.
+    const { targetInfo } = await this.browser.session.send('Target.getTargetInfo', { targetId: this.targetId });
+    this.url ||= targetInfo.url;
   }
 
   /** Calls `hook` with every session of the tab, present and future, until the returned function is called. */

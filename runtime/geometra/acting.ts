@@ -1,5 +1,5 @@
 // The tools that give pointer and keyboard input.
-import { refusal } from '../base/failure.ts';
+import { Failure, refusal } from '../base/failure.ts';
 import { quote } from '../base/text.ts';
 import type { Result } from '../mcp/tool.ts';
 import type { Described } from '../page/model/describe.ts';
@@ -10,8 +10,9 @@ import type { Outcome } from './surface.ts';
 import { type Aim, chooseIn, filterIn, locate, notFound, onTarget, patiently } from './targets.ts';
 import { beginAction, since, timedOut, WAIT_MS, type Wait, type Waited } from './waiting.ts';
 
-const MOST_SCROLL_STEPS = 48;
+const MOST_SCROLL_STEPS = 200;
 const MOST_COMPARED = 50;
+const UNCONFIRMED = { outcome: 'unconfirmed', retrySafety: 'inspect-first' };
 /** An app that has complained gets this long to think better of it. */
 const COMPLAINT_GRACE_MS = 1000;
 
@@ -35,17 +36,23 @@ export async function act(
 ): Promise<Result> {
   await beginAction(scene);
   const result = await action();
-  allow(scene.view, timeoutMs);
-  return { ...result, ...lean(await scene.view.outcome(timeoutMs)) };
+  return withOutcome(scene, result, timeoutMs);
+}
+
+/** The input has been given, so a failure from here on must not read as an invitation to repeat it. */
+async function withOutcome({ view }: Scene, done: object, withinMs: number): Promise<Result> {
+  allow(view, withinMs);
+  try {
+    return { ...done, ...lean(await view.outcome(withinMs)) };
+  } catch (error) {
+    throw Failure.from(error).with({ ...done, ...UNCONFIRMED });
+  }
 }
 
 export const wasRejected = (outcome: Result): boolean => Boolean(outcome.invalidFields ?? outcome.failedRequests);
 
 /** Notes what matches before an action, and returns the wait for something that did not. */
-async function expecting(
-  scene: Scene,
-  wait: Wait,
-): Promise<(done: object) => Promise<{ postWait: Waited } & Partial<Outcome>>> {
+async function expecting(scene: Scene, wait: Wait): Promise<() => Promise<{ postWait: Waited } & Partial<Outcome>>> {
   const { view } = scene;
   const { present = true, timeoutMs = WAIT_MS } = wait;
   const filter = filterIn(wait, scene);
@@ -53,7 +60,7 @@ async function expecting(
   const signOf = ({ state, ...node }: Described): string => JSON.stringify([node, { ...state, focused: undefined }]);
   const before = await look();
   let stale = new Set(before.matches.map(signOf));
-  return async (done) => {
+  return async () => {
     const start = performance.now();
     let complainedAt: number | undefined;
     const ending = await until(view, timeoutMs, async () => {
@@ -83,10 +90,9 @@ async function expecting(
       return { ...outcome, postWait };
     }
     const what = `${JSON.stringify(filter)} to ${present ? 'appear' : 'go'}${stale.size && present ? ' (it matches only what was there before)' : ''}`;
-    const details = { ...done, ...outcome, outcome: 'unconfirmed', retrySafety: 'inspect-first' };
-    if (!ending) throw await timedOut(scene, timeoutMs, `${what}, after the click was given`, details);
+    if (!ending) throw await timedOut(scene, timeoutMs, `${what}, after the click was given`, outcome);
     const cause = view.blockingDialog ? 'a JavaScript dialog opened' : 'the page rejected it';
-    throw refusal(`The click was given, but ${cause} while waiting for ${what}.`, details);
+    throw refusal(`The click was given, but ${cause} while waiting for ${what}.`, outcome);
   };
 }
 
@@ -110,9 +116,13 @@ export async function click(scene: Scene, input: Click, reactionMs = input.timeo
   const awaitCondition = input.waitFor && (await expecting(scene, input.waitFor));
   if (point) await beginAction(scene);
   const pressed = await press();
-  if (awaitCondition) return { ...pressed, ...(await awaitCondition(pressed)) };
-  allow(view, reactionMs);
-  return { ...pressed, ...lean(await view.outcome(reactionMs)) };
+  if (awaitCondition) {
+    const waited = await awaitCondition().catch((error: unknown) =>
+      Promise.reject(Failure.from(error).with({ ...pressed, ...UNCONFIRMED })),
+    );
+    return { ...pressed, ...waited };
+  }
+  return withOutcome(scene, pressed, reactionMs);
 }
 
 export const hover = (scene: Scene, input: Aim & Partial<Point>): Promise<Result> =>
@@ -159,7 +169,7 @@ export async function scrollTo(scene: Scene, input: Aim & Timed & { maxSteps?: n
     if (!found && fromTop && (await view.scroll(undefined, -Number.MAX_SAFE_INTEGER))) found = await look();
     for (
       let steps = 0;
-      !found && steps < (input.maxSteps ?? MOST_SCROLL_STEPS * 4) && (await view.scroll(undefined));
+      !found && steps < (input.maxSteps ?? MOST_SCROLL_STEPS) && (await view.scroll(undefined));
       steps++
     ) {
       found = await look();

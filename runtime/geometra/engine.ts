@@ -61,6 +61,7 @@ export class Engine {
         return { defaultSessionId: sessions.usual?.id ?? null, sessions: sessions.describe() };
       case 'connect': {
         const session = await sessions.connect(input, call.deadline, true);
+        session.workflow.clear();
         return this.within(session, call, (scene) => greeting(scene, input));
       }
       case 'prepare_browser':

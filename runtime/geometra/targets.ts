@@ -50,12 +50,18 @@ export async function patiently<T>(
 }
 
 /** The best match in any document, if there is one. Two equally good are refused. */
-export async function chooseIn(view: View, filter: Filter, index?: number): Promise<Choice | undefined> {
-  const choices = await view.read('choose', filter, index);
+export async function chooseIn(
+  view: View,
+  filter: Filter,
+  index?: number,
+  reveals = false,
+): Promise<Choice | undefined> {
+  const choices = await view.read('choose', filter, { index, reveals });
   if (index !== undefined) {
     let before = 0;
     for (const [at, { count }] of choices.entries()) {
-      if (index < before + count) return before ? (await view.read('choose', filter, index - before))[at] : choices[at];
+      if (index < before + count)
+        return before ? (await view.read('choose', filter, { index: index - before }))[at] : choices[at];
       before += count;
     }
     if (before) throw refusal(`index ${index} is out of range: ${before} elements match ${JSON.stringify(filter)}.`);
@@ -86,7 +92,7 @@ export async function notFound(view: View, filter: Filter, details?: object): Pr
 export async function locate(scene: Scene, aim: Aim): Promise<Target> {
   const { view } = scene;
   const filter = filterIn(aim, scene);
-  const look = (): Promise<Choice | undefined> => chooseIn(view, filter, aim.index);
+  const look = (): Promise<Choice | undefined> => chooseIn(view, filter, aim.index, true);
   const reasonsTried: string[] = [];
   let choice = await look();
   if (!choice && view.blockingDialog) throw await notFound(view, filter);
@@ -104,12 +110,12 @@ export async function locate(scene: Scene, aim: Aim): Promise<Target> {
       fallback: { attempted: true, used: false, reasonsTried, attempts: reasonsTried.length + 1 },
     });
   }
-  const isInView = choice?.fullyVisible === true;
-  if (!isInView) {
+  const isInView = choice?.fullyVisible === true && !choice.revealed;
+  if (!isInView && !choice?.revealed) {
     await view.reveal(target.id);
-    const isCutOff = aim.fullyVisible !== false && !(await chooseIn(view, { id: target.id }))?.fullyVisible;
-    if (isCutOff) reasonsTried.push('relaxed-visibility');
+    choice = await chooseIn(view, { id: target.id });
   }
+  if (!choice?.fullyVisible && aim.fullyVisible !== false) reasonsTried.push('relaxed-visibility');
   const reason = reasonsTried.at(-1);
   return {
     target,

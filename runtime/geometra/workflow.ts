@@ -38,8 +38,12 @@ export class Workflow {
     page.invalidCount = invalidCount ?? page.invalidCount;
   }
 
+  clear(): void {
+    [this.pages, this.visited] = [[], []];
+  }
+
   report(clear: boolean): Result {
-    if (clear) [this.pages, this.visited] = [[], []];
+    if (clear) this.clear();
     const pages = this.pages.map(({ filled, ...page }) => ({
       ...page,
       fieldCount: filled.size,

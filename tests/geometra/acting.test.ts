@@ -4,7 +4,7 @@ import { TELL, useGeometra } from './support.ts';
 
 const { rig, must, mustFail, show, told } = useGeometra({
   '/inner': `${TELL}<label>Card holder <input onchange="tell(value)"></label><button onclick="tell('inner')">Pay</button>`,
-  '/popup': `${TELL}<button onclick="tell('popup').then(() => close())">Allow</button>`,
+  '/popup': `${TELL}<button onclick="tell('popup').then(() => window.close())">Allow</button>`,
   '/report': ({ response }) =>
     void response.writeHead(200, { 'content-disposition': 'attachment; filename=report.csv' }).end('a,b'),
   'POST /broken': ({ response }) => void response.writeHead(500).end(),
@@ -153,6 +153,7 @@ test('typing goes to the focus, and fails when the text goes nowhere or is cut',
   await must('key', { key: 'Enter' });
   await must('click', { name: 'Code' });
   expect((await mustFail('type', { text: 'abcdef' })).error).toMatch(/"abc"/);
+  expect((await must('query', { name: 'Code' })).matches[0].value).toBeUndefined();
   expect(told()).toEqual(['Größe 日本']);
 });
 
@@ -167,6 +168,15 @@ test('frames and closed shadow roots are part of the page', async () => {
   await must('click', { text: 'Redeem' });
   await must('click', { name: 'Pay' });
   await expect.poll(() => told().sort()).toEqual(['1', 'FREE', 'Jane', 'inner']);
+});
+
+test('a web component is as disabled as the button inside it', async () => {
+  await show(`<fancy-box id=box>Terms</fancy-box><fancy-button id=host onclick="tell(1)">Order</fancy-button><script>
+    box.attachShadow({ mode: 'open' }).innerHTML = '<p><slot></slot></p>';
+    host.attachShadow({ mode: 'open' }).innerHTML = '<button disabled><slot></slot></button>'</script>`);
+  expect((await mustFail('click', { name: 'Order', timeoutMs: 0 })).error).toMatch(/disabled/);
+  expect((await must('query', { text: 'Terms' })).matchCount).toBe(1);
+  expect(told()).toEqual([]);
 });
 
 test('an id never comes to mean another element', async () => {

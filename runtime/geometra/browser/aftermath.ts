@@ -15,6 +15,8 @@ const summary = ({ method, url }: Exchange): string => `${method} ${clip(new URL
 
 export class Aftermath {
   hasOpenedTab?: true;
+  /** Nothing has left the page so far. */
+  isQuiet = true;
   private readonly exchanges: Exchange[] = [];
   private readonly downloads: Download[] = [];
   private readonly stops: Array<() => void>;
@@ -32,6 +34,7 @@ export class Aftermath {
       tab.browser.downloads.capture(tab, this.downloads, isolatedContextId),
       tab.session.on('Page.windowOpen', () => (this.windowAsked = true)),
       tab.network.watch((exchange) => {
+        if (!exchange.polls && /XHR|Fetch|Document|Script/.test(exchange.type)) this.isQuiet = false;
         const matters = exchange.navigates || (/XHR|Fetch|Document/.test(exchange.type) && !isPlainRead(exchange));
         if (matters && !exchange.polls && this.exchanges.length < MOST_REQUESTS) this.exchanges.push(exchange);
       }),

@@ -1,15 +1,13 @@
 // One call's hold on a browser tab.
 import type { Deadline } from '../../base/deadline.ts';
-import { refusal } from '../../base/failure.ts';
 import { parseKeys } from '../../base/keys.ts';
-import { rememberSecret } from '../../base/secrets.ts';
-import { clip, essence, quote } from '../../base/text.ts';
+import { clip } from '../../base/text.ts';
 import { DialogOpen, Driver } from '../../browser/driver.ts';
 import { type Handle, Stale } from '../../browser/frames.ts';
 import { Blocked, type ClickOptions } from '../../browser/input.ts';
 import type { Tab } from '../../browser/tab.ts';
-import type { Typing } from '../../page/model/api.ts';
 import type { Barriers } from '../../page/model/barriers.ts';
+import type { PageChanges } from '../../page/model/changes.ts';
 import type { Filter } from '../../page/model/filter.ts';
 import { type ReaderArgs, type ReaderName, type Reading, read } from '../../page/model/readers.ts';
 import { keyIn } from '../../page/model/ui-tree.ts';
@@ -19,9 +17,8 @@ import type { Outcome, Spot, View } from '../surface.ts';
 import { Aftermath } from './aftermath.ts';
 import { DialogTree } from './dialog-tree.ts';
 import { handleOf, inEachDocument } from './documents.ts';
+import { typeAtFocus } from './typing.ts';
 
-/** Longer text is entered at once, as key events cost about a millisecond each. */
-const LONGEST_KEYED_TEXT = 200;
 const SCROLL_SETTLE_MS = 1500;
 
 /** What a view needs of the surface that outlives it. */
@@ -97,7 +94,8 @@ export class TabView implements View {
   }
 
   async outcome(withinMs: number): Promise<Outcome> {
-    const settled = await this.unlessDialog(() => this.driver.settle({ withinMs }));
+    const atOnce = await this.unlessDialog(() => this.changesIfCalm());
+    const settled = atOnce ? true : await this.unlessDialog(() => this.driver.settle({ withinMs }));
     const opened = await this.aftermath?.openedTab();
     const facts = await this.aftermath?.facts();
     if (opened) {
@@ -105,10 +103,7 @@ export class TabView implements View {
       this.switchTo(opened);
       await this.unlessDialog(() => this.driver.loaded().then(() => this.driver.settle({ withinMs })));
     }
-    const all = await this.unlessDialog(() =>
-      inEachDocument(this.driver, (frame, placement) => this.driver.call(frame, 'modelChanges', placement)),
-    );
-    const changes = (all ?? []).filter((part) => part !== undefined);
+    const changes = atOnce && !opened ? [atOnce] : ((await this.unlessDialog(() => this.changes())) ?? []);
     const navigated = this.hasNavigated();
     const { tab } = this.driver;
     const [request] = settled === false ? this.driver.awaitedRequests() : [];
@@ -164,29 +159,9 @@ export class TabView implements View {
   }
 
   async type(text: string): Promise<Record<string, unknown>> {
-    const { dialog, driver } = this;
+    const { dialog } = this;
     if (dialog?.dialog.type === 'prompt') return { value: (dialog.typed = (dialog.typed ?? '') + text) };
-    const focus = async (): Promise<Typing | undefined> =>
-      (await inEachDocument(driver, (frame) => driver.call(frame, 'modelTyping'))).find(({ elsewhere }) => !elsewhere);
-    const before = await focus();
-    if (!before) throw refusal('Nothing has the focus, so the text would go nowhere. Click the field first.');
-    if (before.secret) rememberSecret(text);
-    await (text.length > LONGEST_KEYED_TEXT && before.value !== undefined
-      ? driver.input.insertText(text)
-      : driver.input.type(text));
-    // Enter and Tab hand the text over, and leave nothing to read back.
-    if (before.value === undefined || /[\n\t]/.test(text)) return { valueLength: text.length };
-    await this.unlessDialog(() => driver.ask('calm', 1, false));
-    const after = await this.unlessDialog(focus);
-    if (after?.value === undefined || after.id !== before.id) return { valueLength: text.length };
-    const { value } = after;
-    if (!essence(value).includes(essence(text)) && !(value.length > before.value.length + text.length)) {
-      const holds = before.secret ? `${value.length} characters` : quote(value);
-      throw refusal(
-        `The field did not take all of the text: it now holds ${holds}. geometra_fill_form sets a field whole or not at all.`,
-      );
-    }
-    return before.secret || value.length > LONGEST_KEYED_TEXT ? { valueLength: value.length } : { value };
+    return typeAtFocus(this.driver, text);
   }
 
   async press(keys: string): Promise<void> {
@@ -259,6 +234,23 @@ export class TabView implements View {
       if (error instanceof Blocked) throw new NotPressed(error.why.reason);
       throw error instanceof Stale ? new NotPressed('no longer on the page') : error;
     }
+  }
+
+  /** Most actions stay within one document and are over at once, which takes one round trip to find out. */
+  private async changesIfCalm(): Promise<PageChanges | undefined> {
+    const { tab } = this.driver;
+    const { main, children } = tab.frames;
+    const isQuiet = (): boolean => this.aftermath?.isQuiet === true && !tab.navigating && main === tab.frames.main;
+    if (!main || children.length || !isQuiet()) return undefined;
+    const changes = await this.driver.ask('modelChangesIfCalm', { serial: main.serial, x: 0, y: 0 });
+    return isQuiet() ? changes : undefined;
+  }
+
+  private async changes(): Promise<PageChanges[]> {
+    const { driver } = this;
+    if ((await driver.mainFrame()).serial !== this.holder.marked?.serial) return [];
+    const all = await inEachDocument(driver, (frame, placement) => driver.call(frame, 'modelChanges', placement));
+    return all.filter((part) => part !== undefined);
   }
 
   private hasNavigated(): boolean {

@@ -51,9 +51,17 @@ export function holdIdentity(element: Element): void {
   keepIdentity(element, () => round !== identityRound || row?.textContent === text);
 }
 
-function firstShown(selector: string, sign: (element: Element) => string): string[] {
+/** The browser finds one plain selector at a time much faster than a list of them. */
+const queryEach = (selectors: string): Element[] => selectors.split(' ').flatMap((selector) => queryAll(selector));
+
+const popupsAndNotices = (): Element[] =>
+  queryEach('[role] dialog')
+    .filter((element) => element.matches(`${POPUPS}, ${NOTICES}`))
+    .slice(-MOST_FOLLOWED);
+
+function firstShown(selectors: string, sign: (element: Element) => string): string[] {
   const signs: string[] = [];
-  for (const element of queryAll(selector).slice(0, MOST_FOLLOWED)) {
+  for (const element of queryEach(selectors).slice(0, MOST_FOLLOWED)) {
     if (signs.length < MOST_SIGNS && isVisible(element)) signs.push(sign(element));
   }
   return signs;
@@ -61,8 +69,8 @@ function firstShown(selector: string, sign: (element: Element) => string): strin
 
 /** A step of a wizard is known by its headings and its fields, as the URL often stays the same. */
 const signs = (): Pick<Mark, 'headings' | 'fields'> => ({
-  headings: firstShown('h1, h2, legend', (heading) => tidy(heading.textContent ?? '')),
-  fields: firstShown('input, select, textarea', (field) => field.getAttribute('name') || field.id || field.localName),
+  headings: firstShown('h1 h2 legend', (heading) => tidy(heading.textContent ?? '')),
+  fields: firstShown('input select textarea', (field) => field.getAttribute('name') || field.id || field.localName),
 });
 
 function follow(mark: Mark, { type, target, attributeName, addedNodes, removedNodes }: MutationRecord): void {
@@ -81,11 +89,12 @@ export function mark(): void {
   current?.stop();
   if (!hearsRejections) listen('invalid', (event) => current?.rejected.add(event.composedPath()[0] as Element));
   hearsRejections = true;
-  const watched = queryAll(`${POPUPS}, ${NOTICES}, [style*=none], [style*=hidden]`).slice(-MOST_FOLLOWED);
-  const hiddenByStyle = new Set(watched.filter((element) => HIDING_STYLE.test(element.getAttribute('style') ?? '')));
+  const hiddenByStyle = new Set(
+    queryAll('[style]').filter((element) => HIDING_STYLE.test(element.getAttribute('style') ?? '')),
+  );
   const next: Mark = {
     revision: revision(),
-    shown: new Set(watched.filter((element) => !hiddenByStyle.has(element) && isVisible(element))),
+    shown: new Set(popupsAndNotices().filter(isVisible)),
     hiddenByStyle,
     ...signs(),
     added: new Set(),
@@ -113,7 +122,7 @@ export function changesSinceMark(tree: UiTree<Element>): PageChanges | undefined
   if (!since) return undefined;
   const changed = revision() !== since.revision;
   const isNew = (element: Element): boolean => !since.shown.has(element) && isVisible(element);
-  const surfaced = changed ? queryAll(`${POPUPS}, ${NOTICES}`).slice(-MOST_FOLLOWED).filter(isNew) : [];
+  const surfaced = changed ? popupsAndNotices().filter(isNew) : [];
   const fresh = new Set(
     [...surfaced, ...since.added].filter((element) => element.isConnected && !element.matches(NOT_TEXT)),
   );

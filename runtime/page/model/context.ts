@@ -45,7 +45,8 @@ function captioned<Node>(tree: UiTree<Node>, caption: Node): Node[] {
   const firstControl = after.findIndex((node) => holdsAction(tree, node));
   const end = after.findIndex(
     (node, index) =>
-      tree.role(node) === role && (role === 'heading' || (index > firstControl && !holdsAction(tree, node))),
+      tree.role(node) === 'heading' ||
+      (role !== 'heading' && tree.role(node) === role && index > firstControl && !holdsAction(tree, node)),
   );
   return end < 0 ? after : after.slice(0, end);
 }

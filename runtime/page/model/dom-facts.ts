@@ -3,8 +3,10 @@ import { clip, tidy } from '../../base/text.ts';
 import { nameOf, roleOf } from '../dom/names.ts';
 import { isDisabled, isVisible } from '../dom/state.ts';
 import { pieceOf, textOf } from '../dom/text.ts';
-import { childrenOf, focusedElement, parentOf, queryAll, shadowRootOf } from '../dom/tree.ts';
-import { fieldOf, isSecretField, valueOf } from '../fields/kinds.ts';
+import { focusedElement, parentOf, queryAll, shadowRootOf } from '../dom/tree.ts';
+import { HIDDEN_VALUE } from '../fields/proof.ts';
+import { asText, heldBy, holdsSecret } from '../fields/values.ts';
+import { widgetOf } from '../fields/widgets.ts';
 import { ACTION_ROLES, FIELD_ROLES, type NodeState, SECTION_ROLES } from './ui-tree.ts';
 
 const LONGEST_NAME = 300;
@@ -15,13 +17,10 @@ const PROSE_ROLES = /^(generic|legend|term|definition|paragraph|document)$/;
 
 export const labelsOf = (element: Element): Element[] => [...((element as HTMLInputElement).labels ?? [])];
 
-/** Styled checkboxes and upload buttons hide the input and show its label. */
-export const isShown = (element: Element): boolean =>
-  isVisible(element) ||
-  (element.matches('[type=checkbox], [type=radio], [type=file]') && labelsOf(element).some(isVisible));
-
 const hasOwnText = (element: Element): boolean =>
-  [...childrenOf(element)].some((child) => child instanceof Text && /\S/.test(child.data));
+  [...element.childNodes, ...(shadowRootOf(element)?.childNodes ?? [])].some(
+    (child) => child instanceof Text && /\S/.test(child.data),
+  );
 
 export function shownRole(element: Element): string {
   const role = roleOf(element);
@@ -61,12 +60,12 @@ export function takesInput(element: Element, role: string): boolean {
 export function shownValue(element: Element, role: string): string | undefined {
   const spoken = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
   if (spoken) return spoken;
-  if (!FIELD_ROLES.includes(role) && !element.matches('[type=file]')) return undefined;
-  const field = fieldOf(element);
-  if (!field) return role === 'combobox' ? textOf(element) : undefined;
-  const value = valueOf(field);
-  if (typeof value === 'boolean') return undefined;
-  return isSecretField(field) && value ? '[secret]' : [value].flat().join(', ');
+  const holdsText =
+    (FIELD_ROLES.includes(role) && !/checkbox|radio|switch/.test(role)) || element.matches('[type=file]');
+  const widget = holdsText ? widgetOf(element) : undefined;
+  if (!widget) return undefined;
+  const value = asText(heldBy(widget)) || (element instanceof HTMLInputElement ? element.value : '');
+  return value && holdsSecret(widget) ? HIDDEN_VALUE : value;
 }
 
 export const isMarkedInvalid = (element: Element): boolean =>
@@ -91,16 +90,4 @@ export function stateOf(element: Element, role: string): NodeState {
     required: element.matches(':required, [aria-required=true]') || undefined,
     busy: aria('busy') === 'true' || undefined,
   };
-}
-
-/** Why the app or the browser rejects the field's value. */
-export function complaintAbout(field: Element): string | undefined {
-  const root = field.getRootNode() as Document | ShadowRoot;
-  const ids = (field.getAttribute('aria-errormessage') ?? field.getAttribute('aria-describedby') ?? '').split(/\s+/);
-  const notes = isMarkedInvalid(field) ? ids.flatMap((id) => root.getElementById(id) ?? []).filter(isVisible) : [];
-  const native =
-    isSecretField(field) && !(field as HTMLInputElement).validity.valueMissing
-      ? ''
-      : (field as HTMLInputElement).validationMessage;
-  return clip(notes.map(textOf).join(' ').trim() || native || '', LONGEST_NAME) || undefined;
 }

@@ -1,6 +1,6 @@
 // Narrows a document to the few elements worth a close look, using only what the browser does quickly.
 import { CONTROLS } from '../dom/state.ts';
-import { closest, queryAll, rootsIn } from '../dom/tree.ts';
+import { closest, queryAll, rootsIn, shadowRootOf } from '../dom/tree.ts';
 import { roughPattern } from './closeness.ts';
 
 const EDITABLE = '[contenteditable=""], [contenteditable=true], [contenteditable=plaintext-only]';
@@ -63,7 +63,12 @@ export function labelHolders(phrase: string): Element[] {
 /** Every element that may be called, or may hold, the phrase. */
 export function bearersOf(scope: Element, phrase: string): Element[] {
   const labelled = [...(scope.matches(NAMED_APART) ? [scope] : []), ...queryAll(NAMED_APART, inner(scope))];
-  const withSpeakers = [...textHolders(scope, phrase), ...labelled].flatMap((element) => [
+  // A web component shows its text inside a control of its own.
+  const holders = textHolders(scope, phrase).flatMap((holder) => [
+    holder,
+    ...(shadowRootOf(holder) ? queryAll(CONTROLS, holder) : []),
+  ]);
+  const withSpeakers = [...holders, ...labelled].flatMap((element) => [
     closest(element, SPEAKS_FOR_ITS_TEXT) ?? element,
     element,
   ]);

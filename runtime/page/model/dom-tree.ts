@@ -5,23 +5,15 @@ import { isItem } from '../dom/items.ts';
 import { couldBeNamed } from '../dom/names.ts';
 import { isVisible } from '../dom/state.ts';
 import { textOf } from '../dom/text.ts';
-import { childrenOf, contains, parentOf, queryAll } from '../dom/tree.ts';
+import { childrenOf, closest, contains, parentOf, queryAll } from '../dom/tree.ts';
+import { describeField } from '../fields/describe.ts';
+import { isShown } from '../fields/parts.ts';
 import type { Point } from '../pointer.ts';
 import { holdIdentity } from './changes.ts';
-import {
-  complaintAbout,
-  isMarkedInvalid,
-  isShown,
-  labelsOf,
-  shownName,
-  shownRole,
-  shownValue,
-  stateOf,
-  takesInput,
-} from './dom-facts.ts';
+import { isMarkedInvalid, labelsOf, shownName, shownRole, shownValue, stateOf, takesInput } from './dom-facts.ts';
 import { bearersOf, labelHolders, textHolders, withRoles } from './dom-search.ts';
 import { formsOnPage } from './forms.ts';
-import { scrollerOf } from './scrolling.ts';
+import { reveal, scrollerOf } from './scrolling.ts';
 import { type Bounds, intersect, isMeaningful, type NodeState, type Search, type UiTree, walk } from './ui-tree.ts';
 
 /** Which document this is, and where it lies in the tab's viewport. */
@@ -49,11 +41,7 @@ export class DomTree implements UiTree<Element> {
   );
   private readonly rejected = new Set<Element>();
   /** The part of the viewport in which the element's children can be seen. */
-  private readonly opening = remembered((element): Bounds => {
-    const clips =
-      element !== this.root && element !== document.body && getComputedStyle(element).overflow !== 'visible';
-    return clips ? this.visibleBounds(element) : this.room(element);
-  });
+  private opening = this.openings();
 
   constructor(
     private readonly placement: Placement,
@@ -85,7 +73,9 @@ export class DomTree implements UiTree<Element> {
   }
 
   error(element: Element): string | undefined {
-    return isMarkedInvalid(element) || this.rejected.has(element) ? complaintAbout(element) : undefined;
+    return isMarkedInvalid(element) || this.rejected.has(element)
+      ? describeField(element)?.validationMessage
+      : undefined;
   }
 
   bounds(element: Element): Bounds {
@@ -117,6 +107,15 @@ export class DomTree implements UiTree<Element> {
 
   isModal(dialog: Element): boolean {
     return dialog.matches(':modal, [aria-modal=true], [role=alertdialog]');
+  }
+
+  isSetAside(element: Element): boolean {
+    return closest(element, '[aria-hidden=true], [inert]') !== undefined;
+  }
+
+  reveal(element: Element): void {
+    reveal(idOf(element));
+    this.opening = this.openings();
   }
 
   forms(): Element[] {
@@ -152,6 +151,14 @@ export class DomTree implements UiTree<Element> {
 
   chosen(element: Element): void {
     holdIdentity(element);
+  }
+
+  private openings(): (element: Element) => Bounds {
+    return remembered((element) => {
+      const clips =
+        element !== this.root && element !== document.body && getComputedStyle(element).overflow !== 'visible';
+      return clips ? this.visibleBounds(element) : this.room(element);
+    });
   }
 
   private room(element: Element): Bounds {

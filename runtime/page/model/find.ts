@@ -16,7 +16,7 @@ import { ACTION_ROLES, ancestry, DIALOG_ROLES, search, type UiTree } from './ui-
 
 const MOST_CANDIDATES = 6;
 /** Less than any difference in wording, so these only settle ties. */
-const PENALTY = { passive: 0.2, behindDialog: 0.1 };
+const PENALTY = { passive: 0.2, outOfUse: 0.1 };
 
 export interface Found {
   count: number;
@@ -51,6 +51,8 @@ export interface Choice {
   best: Described[];
   /** Whether the first can be seen whole. */
   fullyVisible?: boolean;
+  /** It has been scrolled to. */
+  revealed?: boolean;
 }
 
 function ranked<Node>(tree: UiTree<Node>, matches: Array<Match<Node>>): Array<Match<Node>> {
@@ -58,13 +60,19 @@ function ranked<Node>(tree: UiTree<Node>, matches: Array<Match<Node>>): Array<Ma
   const dialog = search(tree, tree.root, { roles: DIALOG_ROLES }).findLast((node) => hasArea(tree.visibleBounds(node)));
   return matches.map((match) => {
     const isBehind = dialog !== undefined && tree.isModal?.(dialog) && !ancestry(tree, match.node).includes(dialog);
-    const penalty = (isBehind ? PENALTY.behindDialog : 0) + (tree.isFocusable(match.node) ? 0 : PENALTY.passive);
+    const penalty =
+      (isBehind || tree.isSetAside?.(match.node) ? PENALTY.outOfUse : 0) +
+      (tree.isFocusable(match.node) ? 0 : PENALTY.passive);
     return { ...match, rank: match.rank + penalty };
   });
 }
 
 /** The nodes that an action may mean, top to bottom. With `index`, that one of all the matches. */
-export function choose<Node>(tree: UiTree<Node>, filter: Filter, index?: number): Choice {
+export function choose<Node>(
+  tree: UiTree<Node>,
+  filter: Filter,
+  { index, reveals }: { index?: number; reveals?: boolean } = {},
+): Choice {
   const matches = ranked(
     tree,
     matchAll(tree, filter).filter(({ loose }) => !loose),
@@ -78,12 +86,14 @@ export function choose<Node>(tree: UiTree<Node>, filter: Filter, index?: number)
   const [first] = shown;
   if (!first) return { rank, count: ordered.length, best: [] };
   tree.chosen?.(first.node);
+  const revealed = reveals && shown.length === 1 && tree.reveal !== undefined && !isFullyVisible(tree, first.node);
+  if (revealed) tree.reveal?.(first.node);
   const best = shown.map(({ node, ...bounds }) =>
     shown.length > 1
       ? { ...brief(tree, node), context: unlessEmpty(contextOf(tree, node)), bounds }
       : brief(tree, node),
   );
-  return { rank, count: ordered.length, best, fullyVisible: isFullyVisible(tree, first.node) };
+  return { rank, count: ordered.length, best, revealed, fullyVisible: isFullyVisible(tree, first.node) };
 }
 
 /** What the caller may have meant by a filter that matches nothing. */

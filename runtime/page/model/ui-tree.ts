@@ -54,6 +54,10 @@ export interface UiTree<Node> {
   isRepeated?(node: Node): boolean;
   /** The dialog keeps input from what is behind it. */
   isModal?(dialog: Node): boolean;
+  /** It is drawn, but the app has put it out of use, as it does a closed drawer. */
+  isSetAside?(node: Node): boolean;
+  /** Scrolls to the node, where a reader can do that itself and so save a round trip. */
+  reveal?(node: Node): void;
   /** A faster way to what `search` finds by walking. */
   search?(scope: Node, search: Search): Node[];
   /** A faster way to what `holdersOf` finds by walking. It may return too many. */
