@@ -68,7 +68,7 @@ test('a list comes from JSON or from repeated columns, and other columns can be 
 });
 
 test('any text survives a quoted cell, on the right line', async () => {
-  const cell = fc.string({ unit: fc.constantFrom(...'aé,;"\n\t |=😀'), minLength: 1 });
+  const cell = fc.string({ unit: fc.constantFrom(...Array.from('aé,;"\n\t |=😀')), minLength: 1 });
   const property = fc.asyncProperty(
     fc.array(cell, { minLength: 1 }),
     fc.constantFrom(',', ';', '\t'),

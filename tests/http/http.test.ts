@@ -58,7 +58,7 @@ async function openPaths() {
 }
 
 afterAll(async () => {
-  await Promise.all(children.map((child) => child.kill() && once(child, 'exit')));
+  await Promise.all(children.filter((child) => child.kill()).map((child) => once(child, 'exit')));
   site.close();
   await browser.close();
 });
