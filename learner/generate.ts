@@ -9,7 +9,7 @@ import { MANIFEST_FILE, MANIFEST_FORMAT, type Manifest } from '../runtime/operat
 import { readManifest } from '../runtime/operations/manifest-file.ts';
 import { Catalogue, isOriginalServer } from '../runtime/router/catalogue.ts';
 import { versionOf } from '../runtime/router/versions.ts';
-import { type Edit, editsOf } from './generation/edits.ts';
+import { type Edit, editsOf, meantName } from './generation/edits.ts';
 import { emitWithOwnFiles, type OwnFiles, ownFiles } from './generation/own-files.ts';
 import { edited, extending, inferringAgain, type Plan, type Previous, repairing } from './generation/plan.ts';
 import { type Gathered, gather } from './generation/taught.ts';
@@ -36,6 +36,8 @@ export interface Generated extends Record<string, unknown> {
   carried?: string[];
   editedByHand?: string[];
   skipped?: Skipped[];
+  /** Destructive operations that exploration found. Each is generated once `operations` names it. */
+  awaitingApproval?: string[];
   notes?: string[];
 }
 
@@ -93,13 +95,20 @@ function editNotes({ edited: files, folder }: OwnFiles, keepsOperations: boolean
 async function makeVersion(app: string, mode: Mode, edits: Edit[], checkHeld: () => void): Promise<Generated> {
   const previous = await inUse(app, mode);
   const { recordings, damaged } = await waitingTraces(app);
-  const gathered = gather(recordings);
+  const unapproved = recordings.filter(
+    ({ trace }) => trace.explored?.needsApproval && !edits.some(({ name }) => meantName(name, [trace.name])),
+  );
+  const awaitingApproval = some(unapproved.map(({ trace }) => trace.name));
+  const gathered = gather(recordings.filter((each) => !unapproved.includes(each)));
   const plan = await planOf(app, mode, { ...gathered, skipped: [...damaged, ...gathered.skipped] }, previous);
   const keepsOperations = previous !== undefined && (mode !== 'scratch' || !plan.used.length);
   if (!plan.learned.length && !(keepsOperations && mode !== 'scratch' && edits.length)) {
     const reasons = plan.skipped.map(({ path, reason }) => (reason.includes(path) ? reason : `${path}: ${reason}`));
     const advice = reasons.join(' ') || 'Demonstrate a task with learn_start and learn_stop first.';
-    throw refusal(`Nothing new has been learned for ${app}. ${advice}`, { skipped: some(plan.skipped) });
+    throw refusal(`Nothing new has been learned for ${app}. ${advice}`, {
+      skipped: some(plan.skipped),
+      awaitingApproval,
+    });
   }
   const operations = edited(plan.operations, edits);
   if (!operations.size) throw refusal('A server needs at least one operation, and all of them would be dropped.');
@@ -140,6 +149,7 @@ async function makeVersion(app: string, mode: Mode, edits: Edit[], checkHeld: ()
     carried: some(own && [...(own.overrides === undefined ? [] : ['src/overrides.ts']), ...own.added]),
     editedByHand: some(own?.edited),
     skipped: some(plan.skipped),
+    awaitingApproval,
     notes: some([
       ...plan.notes,
       ...(own ? editNotes(own, keepsOperations) : []),

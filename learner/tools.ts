@@ -1,5 +1,6 @@
 import type { Workspace } from '../runtime/browser/workspace.ts';
 import type { Tool } from '../runtime/mcp/tool.ts';
+import type { ExploreInput } from './explore/explore.ts';
 import type { Mode } from './generate.ts';
 import type { LearningSession, Stop } from './session.ts';
 
@@ -45,6 +46,22 @@ export function learnTools(workspace: Workspace): Tool[] {
     },
   };
 
+  const explore: Tool<ExploreInput> = {
+    name: 'learn_explore',
+    description:
+      "Find an app's operations from a signed-in url, writing nothing. Destructive ones are generated only if learn_generate's operations names them.",
+    inputSchema: {
+      type: 'object',
+      properties: { app: string, url: string, budgetMs: { type: 'integer', minimum: 1, maximum: 3_600_000 } },
+      required: ['app', 'url'],
+    },
+    annotations: ADDS_ONLY,
+    run: (input, call) =>
+      workspace.inTurn(call.deadline, async () =>
+        (await import('./explore/explore.ts')).explore(input, workspace, call),
+      ),
+  };
+
   const edit = {
     type: 'object',
     properties: { name: string, rename: string, description: string, drop: { type: 'boolean' } },
@@ -65,5 +82,5 @@ export function learnTools(workspace: Workspace): Tool[] {
     run: async ({ app, mode, operations }) => (await import('./generate.ts')).generate(app, mode, operations),
   };
 
-  return [start, stop, generate];
+  return [start, stop, explore, generate];
 }

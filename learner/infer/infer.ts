@@ -2,6 +2,7 @@
 import { refusal } from '../../runtime/base/failure.ts';
 import { words } from '../../runtime/base/text.ts';
 import type { Ending, Operation, Parameter, Step, StepTarget } from '../../runtime/operations/manifest.ts';
+import { asExplored } from '../explore/lesson.ts';
 import type { HintValue, Trace } from '../record/trace.ts';
 import { pathTemplate } from './addresses.ts';
 import { normalise } from './normalise.ts';
@@ -163,6 +164,7 @@ export function infer(trace: Trace): Lesson {
   const origins = [
     ...new Set([origin, ...kept.flatMap(({ target }) => (target?.origin.startsWith('http') ? target.origin : []))]),
   ];
+  const finished = trace.explored ? asExplored(operation, trace.explored, trace) : operation;
   // As it will be stored, without the fields that are undefined.
-  return JSON.parse(JSON.stringify({ operation, examples, origins })) as Lesson;
+  return JSON.parse(JSON.stringify({ operation: finished, examples, origins })) as Lesson;
 }

@@ -1,4 +1,5 @@
 // A trace is the evidence of one demonstration. It holds no password, cookie or request body.
+import type { ReadBack } from '../../runtime/operations/manifest.ts';
 import type { Message } from '../../runtime/page/dom/messages.ts';
 import type { Acted, FinalView, Gesture, Seen } from '../../runtime/page/record/events.ts';
 
@@ -60,6 +61,15 @@ export interface TraceRequest {
   verdicts: Record<string, string>;
 }
 
+/** What the explorer knows about its own demonstration, in which a blocked request stands in for the save. */
+export interface Explored {
+  /** Parameters that were given only so that there was something to record. */
+  optional?: string[];
+  /** It is generated only when learn_generate names it. */
+  needsApproval?: boolean;
+  readBack?: Omit<ReadBack, 'entered'>;
+}
+
 export interface Trace {
   formatVersion: typeof TRACE_FORMAT;
   app: string;
@@ -68,6 +78,7 @@ export interface Trace {
   recordedAt: string;
   startUrl: string;
   hints: Hints;
+  explored?: Explored;
   steps: TraceStep[];
   requests: TraceRequest[];
   messages: Array<Message & { at: number }>;

@@ -23,7 +23,9 @@ function listen(session: Session): Set<Interceptor> {
   session.on('Fetch.requestPaused', (paused) => {
     const { requestId } = paused;
     const blocked = [...all].some((interceptor) => interceptor.blocks?.(paused));
-    if (blocked) session.tell('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+    // An aborted navigation leaves the page as it is, where any other failure replaces it with an error page.
+    const errorReason = paused.resourceType === 'Document' ? 'Aborted' : 'BlockedByClient';
+    if (blocked) session.tell('Fetch.failRequest', { requestId, errorReason });
     else if ([...all].some((interceptor) => interceptor.blanks?.(paused)))
       session.tell('Fetch.fulfillRequest', { requestId, ...EMPTY_PAGE });
     else session.tell('Fetch.continueRequest', { requestId });

@@ -93,7 +93,9 @@ export function operationTool(
     acceptedSchema: schemaWith((schema) => ({ ...schema, type: ALSO_ACCEPTED[String(schema.type)] ?? schema.type })),
     outputSchema: outputSchemaOf(operation),
     annotations: kind === 'read' ? READS : { destructiveHint: destructive, openWorldHint: false },
+    hasDryRun: true,
     async run(input, call) {
+      if (call.dryRun) return (await import('./dry-run.ts')).dryRun(server, operation, input, call);
       const { perform } = await import('./perform.ts');
       const work = (): ReturnType<typeof perform> => perform(server, operation, input, call, !inTurn);
       return inTurn ? server.workspace.inTurn(call.deadline, work) : work();

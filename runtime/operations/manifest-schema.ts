@@ -72,6 +72,10 @@ const evidence = object(
     announces: boolean,
     harmless: strings,
     delayMs: number,
+    readBack: object(
+      { expects: { enum: ['addition', 'edit', 'removal', 'change', 'notice'] }, entered: list(identifier) },
+      { list: string, record: identifier },
+    ),
   },
 );
 const column = object({ name: string, type: { enum: ['string', 'number'] }, slot: string });

@@ -68,6 +68,19 @@ export interface Evidence {
   harmless?: string[];
   /** How long after the last step the write left the page. */
   delayMs?: number;
+  /** Only an explored write has it. */
+  readBack?: ReadBack;
+}
+
+/** How to find a change afterwards, when nobody has seen what its success looks like. */
+export interface ReadBack {
+  /** A `change` is a button's, with no values. A `notice` is all that an app shows of a new secret. */
+  expects: 'addition' | 'edit' | 'removal' | 'change' | 'notice';
+  /** The path of the page that lists such records. */
+  list?: string;
+  /** The parameter that names the record, and those whose values are entered. */
+  record?: string;
+  entered: string[];
 }
 
 export type Ending =

@@ -1,10 +1,12 @@
 // Runs one operation, at most once.
 import { Failure } from '../base/failure.ts';
 import type { Call } from '../mcp/tool.ts';
-import type { Outcome } from './api.d.ts';
+import type { App, Outcome } from './api.d.ts';
 import { BrowserApp } from './app.ts';
 import { type Arguments, completed } from './arguments.ts';
 import { Attempt, type Pace } from './attempt.ts';
+import { noteProved } from './proved.ts';
+import { ReadBackApp } from './read-back.ts';
 import type { Callable, LearnedServer } from './server.ts';
 import { Traffic } from './traffic.ts';
 
@@ -17,12 +19,19 @@ function nextPace(attempt: Attempt, failure: Failure): Pace | undefined {
   return (mayBeTiming || attempt.isResumed) && attempt.hasActed ? 'careful' : undefined;
 }
 
+function realApp(attempt: Attempt): App {
+  const { ending } = attempt.plan.operation.learned ?? {};
+  const readBack = ending?.kind === 'commit' ? ending.evidence.readBack : undefined;
+  return readBack ? new ReadBackApp(attempt, readBack) : new BrowserApp(attempt);
+}
+
 export async function perform(
   server: LearnedServer,
   operation: Callable,
   input: Record<string, unknown>,
   call: Call,
   inBatch: boolean,
+  appFor: (attempt: Attempt) => App = realApp,
 ): Promise<Outcome> {
   const { deadline } = call;
   const traffic = new Traffic(operation.learned);
@@ -37,7 +46,10 @@ export async function perform(
         await deadline.race(server.workspace.tab()),
       );
       try {
-        const outcome = await deadline.race(operation.run(new BrowserApp(attempt), values as never));
+        const outcome = await deadline.race(operation.run(appFor(attempt), values as never));
+        // An empty result proves nothing of how rows are read.
+        if (operation.learned?.source === 'explored' && !call.dryRun && outcome.rows?.length !== 0)
+          await noteProved(server.manifest.app, operation.learned);
         return attempt.succeeded(outcome);
       } catch (error) {
         const next = nextPace(attempt, Failure.from(error));

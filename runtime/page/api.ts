@@ -1,6 +1,8 @@
 // Everything that Node can call in a page. Arguments and results are JSON; elements travel as ids.
 import { idOf } from './dom/handles.ts';
 import { asksForPassword, asksToSignIn, invalidFields, pageMessages } from './dom/messages.ts';
+import { readBackApi } from './explore/read-back.ts';
+import { survey } from './explore/survey.ts';
 import { fieldsApi } from './fields/api.ts';
 import { modelApi } from './model/api.ts';
 import { overviewApi } from './overview.ts';
@@ -27,6 +29,8 @@ export const pageApi = {
   ...targetsApi,
   ...modelApi,
   ...recordApi,
+  survey,
+  ...readBackApi,
 };
 
 export type PageApi = typeof pageApi;

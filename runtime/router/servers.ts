@@ -8,6 +8,7 @@ import { toolsOf } from '../operations/declarations.ts';
 import { loadServer } from '../operations/load.ts';
 import type { Manifest } from '../operations/manifest.ts';
 import { readManifest } from '../operations/manifest-file.ts';
+import { confidenceIn } from '../operations/proved.ts';
 import { BUILT_IN_TOOLS } from '../operations/server.ts';
 import { Catalogue, type CataloguedServer, fileStamp, holdsServer, isOriginalServer } from './catalogue.ts';
 import { byConfidence, type Offer } from './task.ts';
@@ -38,9 +39,13 @@ const builtFile = (folder: string): string => join(folder, 'dist', 'commands.js'
 const unbound = (app: string): Failure =>
   refusal(`${app} is not bound to an address. Run: webmcp install ${app} --url URL`);
 
-function learnedServer({ operations }: Manifest, tools: Tool[]): OpenServer {
-  const confidences = new Map(operations.map(({ name, confidence }) => [name, confidence]));
-  return { tools, confidenceOf: (tool) => confidences.get(tool) ?? null, usable: () => true };
+function learnedServer({ app, operations }: Manifest, tools: Tool[]): OpenServer {
+  const byName = new Map(operations.map((operation) => [operation.name, operation]));
+  const confidenceOf = (tool: string): number | null => {
+    const operation = byName.get(tool);
+    return operation ? confidenceIn(app, operation) : null;
+  };
+  return { tools, confidenceOf, usable: () => true };
 }
 
 const offersOf = (server: OpenServer): Offer[] =>

@@ -1,0 +1,119 @@
+// Demonstrates lists, search boxes and filters. These really run, since they change nothing.
+import { snakeCase, words } from '../../runtime/base/text.ts';
+import type { Control, View } from '../../runtime/page/explore/view.ts';
+import type { List } from '../../runtime/page/record/events.ts';
+import type { Trace } from '../record/trace.ts';
+import { isPlural, nounAt, nounIn, plural, singular, spoken } from './naming.ts';
+import type { Route } from './route.ts';
+import type { Sight } from './scout.ts';
+import type { Outing } from './writes.ts';
+
+const SEARCH_SETTLE_MS = 3000;
+const NOT_FILTERS = /^_|^(p|page|o|sort\w*|order\w*|dir|per_?page|limit|lang\w*|tab|view|q)$/i;
+
+export type SearchBox = View['searchBoxes'][number];
+
+/** What the records on a page are, in the singular if the page names them. */
+export function nounOf({ label, values, moves }: Route, { lists: [list], url, heading, before, frame }: Sight): string {
+  const own = [...Object.values(values), ...(list?.names ?? [])];
+  const said = [label, list?.heading ?? '', heading].map((text) => nounIn(text, own));
+  const isInPage = moves.length > 0 && before?.frame === frame && before.url === url;
+  const named = [...said, nounAt(url, own)].find(isPlural);
+  return named ? singular(named) : ((isInPage ? said[0] : nounAt(url, own)) ?? '');
+}
+
+function namesFor(verb: string, { route, sight, app }: Outing, suffix = ''): string[] {
+  const noun = nounOf(route, sight);
+  const isView = noun === nounIn(route.label) && route.moves.length > 0;
+  const things = noun ? (isView ? noun : plural(noun)) : snakeCase(app);
+  const parent = new URL('..', sight.url.replace(/\/?([?#].*)?$/, '/')).href;
+  const wider = [route.record ?? '', singular(nounAt(parent, Object.values(route.values)))].filter(
+    (each) => each && each !== noun,
+  );
+  const names = [things, ...wider.map((each) => `${each}_${things}`)].map((name) => `${verb}_${name}${suffix}`);
+  return route.record && names.length > 1 ? names.slice(1) : names;
+}
+
+/** The shape of another list's table, for one that is empty. Its columns are then named by its own headings. */
+export function borrowedTable({ ending, hints }: Trace): List[] {
+  const [name = ''] = hints.returns ?? [];
+  const isOwn = ({ rows, features }: List): boolean =>
+    features.includes('tag=tr') && rows.flat().some(({ text }) => text === name);
+  return ending.lists.filter(isOwn).map((list) => ({
+    ...list,
+    features: list.features.filter((feature) => !feature.startsWith('section=')),
+    rows: list.rows.map((cells) => cells.filter(({ slot }) => slot === 'url')),
+  }));
+}
+
+async function keep(
+  outing: Outing,
+  names: string[],
+  say: (things: string) => string,
+  values: Record<string, string>,
+  shown: string[] | List[],
+): Promise<Trace | undefined> {
+  const { app, scout, route, findings } = outing;
+  const returns = shown.filter((each) => typeof each === 'string').slice(0, 3);
+  const borrowed = shown.filter((each) => typeof each !== 'string');
+  const trace = await scout.trace({ app, name: '', hints: { values: { ...route.values, ...values }, returns } });
+  const things = spoken((findings.freeName(names) ?? '').replace(/^[a-z]+_|_by_.*/g, ''));
+  const ending = borrowed.length ? { ...trace.ending, lists: borrowed } : trace.ending;
+  return findings.add(names, { ...trace, ending, description: say(things), explored: {} })?.trace;
+}
+
+/** `shown` are the names of the records, or a borrowed table if there are none. */
+export const keepList = (outing: Outing, shown: string[] | List[]): Promise<Trace | undefined> =>
+  keep(outing, namesFor('list', outing), (things) => `List the ${things}.`, {}, shown);
+
+export async function demonstrateSearch(outing: Outing, box: SearchBox, record: string | List[]): Promise<void> {
+  const { scout, sight, findings } = outing;
+  const own = nounIn(box.label.replace(/^\W*(search|filter)( for)?/i, ''));
+  const names = [...namesFor('search', outing), ...(isPlural(own) ? [`search_${own}`] : [])];
+  if (!findings.freeName(names)) return;
+  const query =
+    typeof record === 'string' ? (words(record).sort((a, b) => b.length - a.length)[0] ?? record) : 'sampleqz';
+  await scout.fill({ frame: sight.frame, id: box.id }, query, { plain: true });
+  await scout.give(false, async () => box.isInForm && scout.driver.input.press('Enter'));
+  await scout.driver.settle({ withinMs: SEARCH_SETTLE_MS, drawn: true });
+  const after = await scout.look();
+  const listed = ({ lists }: Sight): string => JSON.stringify(lists.map((list) => list.names));
+  const isFound = typeof record !== 'string' || after.lists.some((list) => list.names.includes(record));
+  if (!isFound || (after.url === sight.url && listed(after) === listed(sight))) {
+    const why = scout.held.length
+      ? 'It searches with a request that could be a write.'
+      : 'It did not find a record by its name.';
+    return findings.skip(names[0] as string, why);
+  }
+  await keep(
+    outing,
+    names,
+    (things) => `Search ${things} for a text.`,
+    { query },
+    typeof record === 'string' ? [record] : record,
+  );
+}
+
+/** The links that narrow the page's list, by the query key that they set. */
+export function filtersOf({ url, controls }: Sight): Map<string, Control[]> {
+  const here = new URL(url);
+  const filters = new Map<string, Control[]>();
+  for (const control of controls) {
+    const there = new URL(control.href ?? url);
+    const keys = [...there.searchParams].filter(([key, value]) => value && here.searchParams.get(key) !== value);
+    const [key = '_'] = keys[0] ?? [];
+    const isFilter = there.pathname === here.pathname && keys.length === 1 && !NOT_FILTERS.test(key);
+    if (isFilter && control.isShown && !control.record && /^\D+$/.test(control.label))
+      filters.set(key, [...(filters.get(key) ?? []), control]);
+  }
+  return new Map([...filters].filter(([, links]) => links.length > 1));
+}
+
+export async function demonstrateFilter(outing: Outing, key: string, link: Control): Promise<boolean> {
+  const by = snakeCase(key).replace(/^(is|has|filter)_|(_id)?_(exact|eq|in)$|_id$/g, '');
+  const names = namesFor('list', outing, `_by_${by}`);
+  const [list] = (await outing.scout.press(outing.sight, link, false)).lists;
+  const say = (things: string): string =>
+    `List the ${things} that the filter "${spoken(by)}" selects. Give the option as the page shows it.`;
+  return list !== undefined && (await keep(outing, names, say, { [by]: link.label }, list.names)) !== undefined;
+}

@@ -1,0 +1,60 @@
+// A place in an app, and the way to it.
+import { looksGenerated } from '../../runtime/base/text.ts';
+import { decoded } from '../../runtime/operations/address.ts';
+import { pathShape } from '../infer/addresses.ts';
+import type { Move } from './scout.ts';
+
+/** In an app with one address, these keys say which page is meant. */
+const PAGE_KEY = /^(page|view|tab|section|type|post_type|taxonomy|id)$/i;
+
+export interface Route {
+  url: string;
+  moves: Move[];
+  /** What the link or button that led here says. */
+  label: string;
+  /** What the last list on the way holds, in the singular. */
+  noun: string;
+  /** The parameters met on the way: names of records that were picked, or that stand in the address. */
+  values: Record<string, string>;
+  /** The parameter that names the record which was picked. */
+  record?: string;
+  /** The page whose list shows what is done here. */
+  listUrl?: string;
+  /** Lower is visited sooner. */
+  cost: number;
+}
+
+/** The same for pages that differ only in the record, the sorting or the filters that they show. */
+export function shapeOf(address: string, values: Route['values']): string {
+  const { searchParams, hash, origin, pathname } = new URL(address);
+  const own = Object.values(values);
+  const isOneAddress = /(\.\w+|^\/)$/.test(pathname);
+  const pages = [...searchParams].filter(
+    ([key, value]) => isOneAddress && PAGE_KEY.test(key) && !looksGenerated(value),
+  );
+  const route = hash.includes('/') ? pathShape(`${origin}/${hash.replace(/^#!?\/*/, '')}`, own) : '';
+  return [pathShape(address, own).replace(/\/$/, ''), new URLSearchParams(pages).toString(), route].join(' ');
+}
+
+export const segmentsOf = (address: string): string[] => {
+  const { pathname, hash } = new URL(address);
+  return `${pathname}/${hash.includes('/') ? hash : ''}`.split('/').filter(Boolean).map(decoded);
+};
+
+/** The ids in an address, which cannot be replayed. */
+export const idsIn = (address: string): string[] => [
+  ...segmentsOf(address).filter((segment) => looksGenerated(segment) && !/^(v\d|oauth2|2fa)$/.test(segment)),
+  ...[...new URL(address).searchParams]
+    .filter(([key, value]) => /id$|^post$/i.test(key) && looksGenerated(value))
+    .map(([, value]) => value),
+];
+
+/** The address as an operation opens it. */
+export function templateOf(address: string, values: Route['values']): string {
+  const { pathname, search, hash } = new URL(address);
+  const named = (segment: string): string => {
+    const [name] = Object.entries(values).find(([, value]) => value === decoded(segment)) ?? [];
+    return name ? `{${name}}` : segment;
+  };
+  return pathname.split('/').map(named).join('/') + (search + hash).replace(/[{}]/g, encodeURIComponent);
+}

@@ -1,0 +1,145 @@
+// One tab in a throwaway context, which demonstrates while a recorder listens.
+import type { Deadline } from '../../runtime/base/deadline.ts';
+import { refusal } from '../../runtime/base/failure.ts';
+import { quote } from '../../runtime/base/text.ts';
+import { Driver } from '../../runtime/browser/driver.ts';
+import { type SetOptions, setField, type Value } from '../../runtime/browser/fields/set-field.ts';
+import type { Frame, Handle } from '../../runtime/browser/frames.ts';
+import { Blocked } from '../../runtime/browser/input.ts';
+import type { Throwaway } from '../../runtime/browser/throwaway.ts';
+import type { Held } from '../../runtime/browser/write-blocker.ts';
+import type { Control, View } from '../../runtime/page/explore/view.ts';
+import { type Naming, Recorder } from '../record/recorder.ts';
+import type { Trace } from '../record/trace.ts';
+
+const LOAD_SETTLE_MS = 4000;
+const PRESS_SETTLE_MS = 2000;
+/** An app that saves in the background does so within this time. */
+const WRITE_PATIENCE_MS = 2500;
+const PRESS_TRIES = 10;
+const ASSET = /\.(m?js|css|svg|png|gif|jpe?g|webp|woff2?|wasm)$/;
+export const PROMPT_ANSWER = 'Sample answer';
+
+/** A press on the control with this key. While a `guarded` one takes effect, reads are blocked too. */
+export interface Move {
+  key: string;
+  label: string;
+  guarded: boolean;
+}
+
+/** A page as it stands, and what was on it before the last move. */
+export interface Sight extends View {
+  url: string;
+  frame: Frame;
+  before?: Sight;
+}
+
+export class Scout {
+  /** A prompt was answered with `PROMPT_ANSWER`. */
+  wasPrompted = false;
+  private isGuarded = false;
+  private pressedAt = Number.POSITIVE_INFINITY;
+  private recorder?: Recorder;
+
+  private constructor(
+    private readonly throwaway: Throwaway,
+    readonly driver: Driver,
+  ) {
+    throwaway.rule = ({ url }) => (this.isGuarded && !ASSET.test(new URL(url).pathname)) || undefined;
+    driver.answerDialog = ({ type }) => {
+      this.wasPrompted ||= type === 'prompt';
+      return { accept: true, promptText: PROMPT_ANSWER };
+    };
+    // A long poll never ends.
+    driver.isBackground = ({ navigates, startedAt }) =>
+      !navigates && performance.now() - startedAt > LOAD_SETTLE_MS / 2;
+  }
+
+  static async use(throwaway: Throwaway, deadline: Deadline, work: (scout: Scout) => Promise<void>): Promise<void> {
+    await Driver.use(await deadline.race(throwaway.tab()), deadline, async (driver) => {
+      const scout = new Scout(throwaway, driver);
+      await work(scout).finally(() => scout.recorder?.cancel());
+    });
+  }
+
+  /** What the last press would have sent. */
+  get held(): Held[] {
+    return this.throwaway.blocker.held.filter(({ at }) => at >= this.pressedAt);
+  }
+
+  /** Begins a new recording at `url`, and makes the moves. */
+  async arrive(url: string, moves: Move[]): Promise<Sight> {
+    const { driver, throwaway } = this;
+    this.recorder?.cancel();
+    this.isGuarded = this.wasPrompted = false;
+    this.pressedAt = Number.POSITIVE_INFINITY;
+    this.recorder = new Recorder(driver.tab, url, (opened) => throwaway.own(opened));
+    await this.recorder.open(driver.deadline);
+    await driver.settle({ withinMs: LOAD_SETTLE_MS, drawn: true });
+    let sight = await this.look();
+    // An app that starts slowly shows nothing at first, and is waiting on nothing that can be seen.
+    for (
+      const end = performance.now() + LOAD_SETTLE_MS;
+      !sight.controls.length && performance.now() < end;
+      sight = await this.look()
+    )
+      await driver.nextChange();
+    for (const move of moves) {
+      const control = sight.controls.find(({ key }) => key === move.key);
+      if (!control) throw refusal(`${quote(move.label)} was not there the second time.`);
+      sight = await this.press(sight, control, move.guarded);
+    }
+    return sight;
+  }
+
+  async look(before?: Sight): Promise<Sight> {
+    const { driver } = this;
+    await driver.loaded();
+    const view = await driver.ask('survey');
+    return { ...view, url: driver.tab.url, frame: await driver.mainFrame(), before };
+  }
+
+  async press(sight: Sight, control: Control, guarded: boolean): Promise<Sight> {
+    await this.give(guarded, () => this.click({ frame: sight.frame, id: control.id }));
+    await this.driver.settle({ withinMs: PRESS_SETTLE_MS, drawn: true });
+    return this.look(sight);
+  }
+
+  /** Gives the input that `held` then reports on. */
+  async give(guarded: boolean, input: () => Promise<unknown>): Promise<void> {
+    this.throwaway.hasInput = () => true;
+    this.isGuarded = guarded;
+    this.pressedAt = performance.now();
+    await input();
+  }
+
+  async fill(field: Handle, value: Value, options?: SetOptions): Promise<void> {
+    await this.give(false, () => setField(this.driver, field, value, options));
+  }
+
+  async click(handle: Handle): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      try {
+        await this.driver.input.click(handle);
+        return;
+      } catch (error) {
+        if (!(error instanceof Blocked) || tries === PRESS_TRIES) throw error;
+        await this.driver.ask('nextChange');
+      }
+    }
+  }
+
+  /** Waits until the app has tried to send a write that passes `test`, and says whether it has. */
+  async awaitWrite(test: (held: Held) => boolean = () => true): Promise<boolean> {
+    const { blocker } = this.throwaway;
+    for (const end = performance.now() + WRITE_PATIENCE_MS; !this.held.some(test); ) {
+      if (performance.now() > end) return false;
+      await this.driver.deadline.race(blocker.changes.next(end - performance.now()));
+    }
+    return true;
+  }
+
+  trace(naming: Naming): Promise<Trace> {
+    return (this.recorder as Recorder).trace(naming, this.driver.deadline);
+  }
+}

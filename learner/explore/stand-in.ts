@@ -1,0 +1,45 @@
+// Makes the trace of a blocked write read as if the app had stored it.
+
+import { withoutSecrets } from '../../runtime/base/secrets.ts';
+import type { Held } from '../../runtime/browser/write-blocker.ts';
+import { carrierOf, wordHashes } from '../../runtime/operations/requests.ts';
+import { textsOf } from '../record/digest.ts';
+import type { Trace, TraceRequest } from '../record/trace.ts';
+
+/** What the app did after the block is how it fails, which says nothing of how it succeeds. */
+export function withStandIns(trace: Trace, held: Held[]): Trace {
+  const last = trace.steps.at(-1);
+  if (!last) return trace;
+  const isSame = (request: TraceRequest, { method, url }: Held): boolean =>
+    request.method === method && request.url.split('#')[0] === withoutSecrets(url);
+  const requests = trace.requests.map((request) => {
+    const isHeld = request.at >= last.at && held.some((each) => isSame(request, each));
+    const wasBlocked = request.status === undefined && (isHeld || !request.isRead);
+    return wasBlocked ? { ...request, status: 200, isRead: false, isOpen: false, polls: false } : request;
+  });
+  // The browser never saw what was held back inside the page.
+  const unseen = held
+    .filter((each) => !requests.some((request) => request.at >= last.at && isSame(request, each)))
+    .map(
+      ({ method, url, body }): TraceRequest => ({
+        at: last.at + 1,
+        method,
+        url: withoutSecrets(url),
+        navigates: false,
+        isRead: false,
+        polls: false,
+        status: method === 'WS' ? undefined : 200,
+        isOpen: method === 'WS',
+        carries: textsOf(trace.steps, trace.hints).filter(carrierOf(url, body)),
+        words: wordHashes(withoutSecrets(body)),
+        switches: {},
+        verdicts: {},
+      }),
+    );
+  return {
+    ...trace,
+    requests: [...requests, ...unseen],
+    messages: trace.messages.filter(({ at }) => at < last.at),
+    ending: { ...trace.ending, lists: [], url: last.url, document: last.document },
+  };
+}

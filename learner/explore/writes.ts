@@ -1,0 +1,189 @@
+// Demonstrates a form or a button. The write is blocked, and stands in for the save.
+
+import { snakeCase } from '../../runtime/base/text.ts';
+import type { Frame } from '../../runtime/browser/frames.ts';
+import { carrierOf } from '../../runtime/operations/requests.ts';
+import type { Control, Form } from '../../runtime/page/explore/view.ts';
+import type { FieldInfo } from '../../runtime/page/fields/describe.ts';
+import { isCommittingText, isDestructiveText } from '../infer/vocabulary.ts';
+import type { Explored, HintValue } from '../record/trace.ts';
+import type { Findings } from './findings.ts';
+import { isHardToUndo, nounAt, nounIn, singular, spoken, verbIn, withArticle } from './naming.ts';
+import { type Route, templateOf } from './route.ts';
+import { sampleFor } from './samples.ts';
+import { PROMPT_ANSWER, type Scout, type Sight } from './scout.ts';
+import { withStandIns } from './stand-in.ts';
+
+export interface Outing {
+  app: string;
+  scout: Scout;
+  route: Route;
+  sight: Sight;
+  findings: Findings;
+}
+
+type Field = FieldInfo & { frame: Frame; isLong: boolean };
+
+const isText = ({ kind, secret }: FieldInfo): boolean => (kind === 'text' || kind === 'editor') && !secret;
+
+/** The button that saves a form and does nothing else. */
+export function submitOf({ buttonIds }: Form, controls: Control[]): Control | undefined {
+  const merit = ({ label, isSubmit, opensMenu, isRed }: Control): number =>
+    Number(isSubmit) * 2 +
+    Number(isCommittingText(label) || /^comment/i.test(label)) * 2 +
+    Number(/^(save|ok|done|confirm|create|submit)\b/i.test(label)) -
+    Number(/\b(and|another|continue|draft|preview|test)\b/i.test(label)) -
+    Number(isRed || isDestructiveText(label)) * 1.5 -
+    Number(opensMenu || /^(cancel|close|back|search|filter|go|discard|log|sign)\b/i.test(label)) * 9;
+  const [best] = controls.filter(({ id }) => buttonIds.includes(id)).sort((a, b) => merit(b) - merit(a));
+  return best && merit(best) >= 0.5 ? best : undefined;
+}
+
+async function fieldsOf({ scout: { driver }, sight }: Outing, form: Form): Promise<Field[]> {
+  const fields = form.fields.map((field) => ({
+    ...field,
+    frame: sight.frame,
+    isLong: form.longIds.includes(field.id),
+  }));
+  for (const frame of driver.tab.frames.children) {
+    const owner = await driver.ownerOf(frame);
+    if (owner?.frame !== sight.frame || !form.frameIds.includes(owner.id)) continue;
+    fields.push(...(await driver.call(frame, 'formFields')).map((field) => ({ ...field, frame, isLong: true })));
+  }
+  return fields;
+}
+
+/** The fields to fill, and whether a caller must give each. The recorder adds the others as optional. */
+function chosenFields(fields: Field[], form: Form, isEdit: boolean, record?: string): Map<Field, boolean> {
+  const texts = fields.filter(isText);
+  const secrets = fields.filter(({ secret }) => secret);
+  const needed = fields.filter(({ required, filled, kind }) => required && !filled && kind !== 'file');
+  const isAboutSecrets = secrets.length > 0 && secrets.length * 2 > fields.length;
+  const chosen = new Map([...needed, ...(isEdit && !isAboutSecrets ? [] : secrets)].map((field) => [field, true]));
+  const [first] = texts.filter(({ required }) => required).concat(texts);
+  if (!isEdit && first && ![...chosen.keys()].some(isText)) chosen.set(first, true);
+  const others = fields.filter((field) => !chosen.has(field) && !field.secret && field.value !== record);
+  const unmarked = others.filter(({ isLong, frame }) => isLong && (!form.isMarked || frame !== fields[0]?.frame));
+  for (const field of unmarked) chosen.set(field, false);
+  const any = others.find(isText) ?? texts[0] ?? others.find((field) => sampleFor(field, 0) !== undefined);
+  if (!chosen.size && any) chosen.set(any, false);
+  return new Map(fields.filter((field) => chosen.has(field)).map((field) => [field, chosen.get(field) === true]));
+}
+
+function parameterFor({ label, aliases, isLong, secret }: Field, taken: Record<string, unknown>): string {
+  const short = [label, ...aliases.toReversed().slice(aliases.length > 1 ? 1 : 0)]
+    .map(snakeCase)
+    .find((name) => /^[a-z]\w*$/.test(name) && name.split('_').length <= 3 && name.length <= 40);
+  const base = short ?? (secret ? 'password' : isLong ? 'text' : 'name');
+  let name = Object.hasOwn(taken, base) || /^(limit|offset|constructor)$/.test(base) ? `new_${base}` : base;
+  for (let copy = 2; Object.hasOwn(taken, name); copy++) name = `${base}_${copy}`;
+  return name;
+}
+
+/** Names for a write, the best first. `said` are the texts of its button, its heading and what opened it. */
+function namesFor({ route, sight }: Outing, said: string[], fallbackVerb: string): string[] {
+  const own = Object.values(route.values);
+  const place = singular(nounAt(sight.url, own));
+  const verb = said.map(verbIn).find((each) => each && !/^(submit|update)$/.test(each)) ?? fallbackVerb;
+  const nouns = [...said.filter(verbIn), ...(route.record ? [] : said.filter((text) => !isCommittingText(text)))].map(
+    (text) => nounIn(text, own),
+  );
+  const all = [...nouns, route.noun, place].filter((noun) => noun && noun !== verb);
+  const [noun = 'record'] = all;
+  const name = (...parts: string[]): string =>
+    [verb === 'comment' ? 'comment_on' : verb, ...new Set(parts.join('_').split('_').filter(Boolean))].join('_');
+  const best = verb === 'create' ? singular(noun) : noun;
+  return [name(best), ...[route.noun, place, ...all].map((wider) => name(wider, best))];
+}
+
+function describe(name: string, { route }: Outing, isEdit: boolean): string {
+  const [verb = '', ...noun] = name.replace(/^comment_on/, 'comment on').split('_');
+  const what = `${verb.replace(/^./, (first) => first.toUpperCase())} ${withArticle(noun.join('_'))}`;
+  const which = route.record ? `, given the ${spoken(route.record)} as its list shows it` : '';
+  return `${what}${which}.${isEdit ? ' Fields that are left out keep their values.' : ''}`;
+}
+
+async function keep(
+  outing: Outing,
+  names: string[],
+  values: Record<string, HintValue>,
+  explored: Explored,
+): Promise<void> {
+  const { app, scout, route, findings } = outing;
+  const { held } = scout;
+  const hints = { values: { ...route.values, ...values, ...(scout.wasPrompted && { text: PROMPT_ANSWER }) } };
+  const recorded = await scout.trace({ app, name: '', hints });
+  const name = findings.freeName(names) ?? '';
+  const readBack = explored.readBack && {
+    ...explored.readBack,
+    record: route.record,
+    list: route.listUrl && templateOf(route.listUrl, route.values),
+  };
+  findings.add(names, {
+    ...withStandIns(recorded, held),
+    description: describe(name, outing, readBack?.expects === 'edit'),
+    explored: { ...explored, needsApproval: explored.needsApproval || isHardToUndo(name), readBack },
+  });
+}
+
+export async function demonstrateForm(outing: Outing, form: Form): Promise<void> {
+  const { scout, route, sight, findings } = outing;
+  const submit = submitOf(form, sight.controls);
+  if (!submit) return;
+  const fields = await fieldsOf(outing, form);
+  const opener =
+    sight.forms.filter((each) => submitOf(each, sight.controls)).length === 1 || sight.before?.frame === sight.frame
+      ? [route.label]
+      : [];
+  const said = [...opener.filter(verbIn), submit.label, submit.hint, form.heading, ...opener];
+  const verbs = said.map(verbIn);
+  const adds = verbs.some((verb) =>
+    /^(create|comment|post|send|reply|invite|generate|clone|duplicate|fork)$/.test(verb ?? ''),
+  );
+  const isEdit =
+    !adds &&
+    ((verbs.some((verb) => verb === 'update' || verb === 'rename') &&
+      (route.record !== undefined || fields.some(({ filled, kind }) => filled || kind === 'toggle'))) ||
+      fields.some((field) => isText(field) && field.filled));
+  const names = namesFor(
+    outing,
+    said,
+    isEdit || (!adds && said.slice(0, -1).some((text) => /^(update|change)/i.test(text))) ? 'update' : 'create',
+  );
+  if (!findings.freeName(names)) return;
+
+  const values: Record<string, HintValue> = {};
+  const optional: string[] = [];
+  const chosen = chosenFields(fields, form, isEdit, route.record && route.values[route.record]);
+  for (const [index, [field, isRequired]] of [...chosen].entries()) {
+    const value = sampleFor(field, index);
+    if (value === undefined) continue;
+    await scout.fill(field, value);
+    if (field.secret && Object.values(values).includes(value)) continue;
+    const name = parameterFor(field, { ...route.values, ...values });
+    values[name] = field.inputType === 'number' ? Number(value) : value;
+    if (!isRequired) optional.push(name);
+  }
+  const destroys = isDestructiveText(submit.label) || submit.isRed;
+  await scout.driver.settle({ withinMs: 1000 });
+  await scout.give(destroys, () => scout.click({ frame: sight.frame, id: submit.id }));
+  const typed = Object.values(values).filter((value) => typeof value === 'string' && /^sample/i.test(value));
+  const isSave = ({ url, body }: { url: string; body: string }): boolean =>
+    !typed.length || typed.map(String).some(carrierOf(url, body));
+  if (!(await scout.awaitWrite(isSave)))
+    return findings.skip(names[0] as string, 'Its form sent nothing when it was filled with made-up values.');
+  const isOnlySecrets = [...chosen.keys()].every(({ secret }) => secret);
+  const expects = isOnlySecrets ? 'notice' : isEdit ? 'edit' : 'addition';
+  await keep(outing, names, values, { optional, needsApproval: destroys, readBack: { expects } });
+}
+
+/** The last move was a button that writes with no form, such as a row's. `label` is what that button says. */
+export async function keepAction(outing: Outing, label: string): Promise<void> {
+  const { route, scout, findings } = outing;
+  const names = namesFor(outing, [label], snakeCase(label).split('_')[0] ?? '');
+  const removes = verbIn(label) === 'delete' && route.record !== undefined;
+  if (!removes && scout.held.every(({ method }) => method === 'GET'))
+    return findings.skip(names[0] as string, 'It is a link that may act as soon as it is followed, so it was not.');
+  const expects = removes ? 'removal' : scout.wasPrompted ? 'addition' : 'change';
+  await keep(outing, names, {}, { needsApproval: isHardToUndo(label), readBack: { expects } });
+}

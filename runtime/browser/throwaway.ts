@@ -1,0 +1,80 @@
+// A workspace in which nothing can be written: a new context, with a copy of the sign-in and every write blocked.
+import type { Deadline } from '../base/deadline.ts';
+import { words } from '../base/text.ts';
+import type { Browser } from './browser.ts';
+import { type SignIn, writeSignIn } from './sign-in.ts';
+import type { Tab } from './tab.ts';
+import { Workspace } from './workspace.ts';
+import { type Outgoing, WriteBlocker } from './write-blocker.ts';
+import { isPlainRead } from './writes.ts';
+
+const UNLOAD_PATIENCE_MS = 5000;
+/** The copy shares its session with the original, so signing out here would sign the person out. */
+export const SIGN_OUT = /(^|[^a-z])(log|sign)[ _-]?(out|off)($|[^a-z])/i;
+const ASKING = /^(get|list|search|query|read|load|fetch|find|session|token|refresh|validate|status|config|bootstrap)$/;
+const CHANGING = /^(create|add|save|set|update|write|delete|remove|mark|track|log|mutation)$/;
+
+/** Some apps load their data, or renew their sign-in, by POST. */
+function onlyAsks({ method, url, body, navigates }: Outgoing): boolean {
+  const called = /"(?:method|action|operationName)"\s*:\s*"([^"]{1,80})"/.exec(body)?.[1] ?? '';
+  const said = words(`${new URL(url).pathname} ${called}`);
+  const asks = said.some((word) => ASKING.test(word)) && !said.some((word) => CHANGING.test(word));
+  return method === 'POST' && !navigates && asks && !/\bmutation\b/.test(body);
+}
+
+export class Throwaway extends Workspace {
+  /** Overrules the default for a request: true stops it, false lets it go. */
+  rule: (request: Outgoing) => boolean | undefined = () => undefined;
+  /** Until this says that input has been given, the app may ask for its data by POST. Later it may only ask the same again. */
+  hasInput: () => boolean = () => true;
+  private readonly asked = new Set<string>();
+
+  private constructor(
+    private readonly host: Browser,
+    private readonly contextId: string,
+    readonly blocker: WriteBlocker,
+  ) {
+    super();
+    blocker.stops = (request) => this.stops(request);
+  }
+
+  /** Runs `work` in a new throwaway workspace, and discards it. */
+  static async use<T>(
+    browser: Browser,
+    signIn: SignIn,
+    deadline: Deadline,
+    work: (throwaway: Throwaway) => Promise<T>,
+  ): Promise<T> {
+    const contextId = await browser.newContext();
+    let blocker: WriteBlocker | undefined;
+    try {
+      await writeSignIn({ browser, contextId }, signIn, deadline);
+      browser.session.tell('Browser.setDownloadBehavior', { behavior: 'deny', browserContextId: contextId });
+      blocker = await WriteBlocker.start(browser, { contextId });
+      return await work(new Throwaway(browser, contextId, blocker));
+    } finally {
+      const patience = new Promise((giveUp) => setTimeout(giveUp, UNLOAD_PATIENCE_MS).unref());
+      await Promise.race([blocker?.unload(), patience]);
+      await browser.closeContext(contextId);
+      await blocker?.release();
+    }
+  }
+
+  override async browser(): Promise<Browser> {
+    return this.host;
+  }
+
+  override async tab(): Promise<Tab> {
+    return this.openTab ?? this.moveTo(await this.host.newTab(this.contextId));
+  }
+
+  private stops(request: Outgoing): boolean {
+    const { pathname, search } = new URL(request.url);
+    if (SIGN_OUT.test(pathname + search) && !/\.(js|css|svg|png)$/.test(pathname)) return true;
+    const ruled = this.rule(request);
+    if (ruled !== undefined || isPlainRead(request)) return ruled ?? false;
+    const key = `${request.url} ${request.body}`;
+    if (!this.hasInput() && onlyAsks(request)) this.asked.add(key);
+    return !this.asked.has(key);
+  }
+}
