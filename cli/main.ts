@@ -23,6 +23,13 @@ program
       : (await import('./serve-http.ts')).serveOverHttp(options),
   );
 
+program
+  .command('learn')
+  .description('open an app with a toolbar, record tasks in it, and generate its server')
+  .argument('<url>')
+  .option('--app <name>', "the app's name (default: one taken from the address)")
+  .action(async (url, options) => (await import('./learn/learn.ts')).learn(url, options));
+
 addCatalogueCommands(program);
 
 addCallCommand(program);

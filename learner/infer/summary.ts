@@ -43,11 +43,14 @@ export function sayEnding(ending: Ending): string {
     .join(', and ');
 }
 
+/** The steps in words, without those for fields that nobody touched. */
+export const shownSteps = ({ operation, examples }: Lesson): string[] =>
+  operation.steps.filter((step) => !('value' in step && step.when) || Object.hasOwn(examples, step.when)).map(sayStep);
+
 /** What learn_stop and learn_explore return for an operation. */
-export function summaryOf({ operation, examples }: Lesson): Record<string, unknown> {
-  const { name, description, kind, parameters, steps, ending, confidence } = operation;
-  const isLeftAlone = (step: Step): boolean =>
-    'value' in step && step.when !== undefined && !Object.hasOwn(examples, step.when);
+export function summaryOf(lesson: Lesson): Record<string, unknown> {
+  const { operation, examples } = lesson;
+  const { name, description, kind, parameters, ending, confidence } = operation;
   return {
     name,
     description,
@@ -60,7 +63,7 @@ export function summaryOf({ operation, examples }: Lesson): Record<string, unkno
         required,
         example: Object.hasOwn(examples, name) ? examples[name] : undefined,
       })),
-    steps: steps.filter((step) => !isLeftAlone(step)).map(sayStep),
+    steps: shownSteps(lesson),
     proof: sayEnding(ending),
     confidence,
   };

@@ -2,6 +2,7 @@
 import { CONTROLS, isVisible } from '../dom/state.ts';
 import { closest, contains, lineage, parentOf, queryAll } from '../dom/tree.ts';
 import { fieldOf, kindOf, valueOf } from '../fields/kinds.ts';
+import { isToolbarKey } from '../toolbar/keys.ts';
 import { isReacting, listen, listenDeep, onMutations } from '../watch.ts';
 import { endEdit, takesText, touch, untouchedFields } from './editing.ts';
 import { isOurs, isRecording, reportAction, send } from './report.ts';
@@ -158,7 +159,7 @@ function real<Heard extends Event>(
   listener: (event: Heard, target: Element) => void,
 ): (event: Heard, target: Element) => void {
   return (event, target) => {
-    if (event.isTrusted && isRecording() && !isOurs(target)) listener(event, target);
+    if (event.isTrusted && isRecording() && !isOurs(target) && !isToolbarKey(event)) listener(event, target);
   };
 }
 
