@@ -11,7 +11,7 @@ import { tryOut } from '../../learner/teach/trial.ts';
 import { Deadline } from '../../runtime/base/deadline.ts';
 import { refusal } from '../../runtime/base/failure.ts';
 import { callTimeoutMs } from '../../runtime/base/settings.ts';
-import { addressVariable, canShowWindows } from '../../runtime/browser/launch/settings.ts';
+import { canShowWindows } from '../../runtime/browser/launch/settings.ts';
 import { Workspace } from '../../runtime/browser/workspace.ts';
 import { readManifest } from '../../runtime/operations/manifest-file.ts';
 import { Review, type Verdict } from './review.ts';
@@ -41,7 +41,10 @@ async function usageOf({ app, path, notes = [], skipped = [] }: Generated): Prom
 }
 
 class Teaching {
-  private readonly workspace = new Workspace({ visible: process.env.BROWSER_MODE?.toLowerCase() !== 'headless' });
+  private readonly workspace = new Workspace({
+    local: true,
+    visible: process.env.BROWSER_MODE?.toLowerCase() !== 'headless',
+  });
   private readonly classroom: Classroom;
   private readonly terminal: Terminal;
 
@@ -126,7 +129,7 @@ class Teaching {
 export async function learn(url: string, options: LearnOptions): Promise<void> {
   checkStartUrl(url);
   const app = checkAppName(options.app ?? (await appNameFor(url)));
-  if (!canShowWindows() && !addressVariable() && !process.env.BROWSER_MODE)
+  if (!canShowWindows() && !process.env.CHROME_CDP_URL && !process.env.BROWSER_MODE)
     throw refusal(
       'There is no display to show the browser on. Run this on a desktop, set CHROME_CDP_URL to a browser that you can see, or let an agent teach with learn_start.',
     );

@@ -34,7 +34,7 @@ function withMenus(title: string, interrupt: () => void): Terminal {
   let isInterrupted = false;
   // A prompt reads Ctrl-C as a key, and ends just as it does for Esc.
   process.stdin.on('keypress', (_, key) => (isInterrupted ||= key?.ctrl === true && key.name === 'c'));
-  async function answer<Value>(prompt: Promise<Value | symbol>): Promise<Value | undefined> {
+  async function answer(prompt: Promise<string | symbol>): Promise<string | undefined> {
     const given = await prompt;
     if (!isInterrupted) return typeof given === 'symbol' ? undefined : given;
     interrupt();
