@@ -25,7 +25,9 @@ export function checkStartUrl(url: string): void {
 export class LearningSession {
   private recording?: { app: string; recorder: Recorder };
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly workspace: Workspace) {
+    workspace.isRecording = () => this.recording !== undefined;
+  }
 
   async start(app: string, url: string, deadline: Deadline): Promise<{ targetId: string }> {
     checkAppName(app);

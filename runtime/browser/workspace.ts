@@ -13,6 +13,8 @@ interface Connection {
 
 /** One client's place in the browser: its connection, its tab, and the queue in which its calls take turns. */
 export class Workspace {
+  /** Whether a demonstration is being recorded in the client's tab. */
+  isRecording = (): boolean => false;
   private connection?: Promise<Connection>;
   private current?: Tab;
   private readonly owned = new Set<Tab>();

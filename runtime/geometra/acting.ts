@@ -51,6 +51,9 @@ async function withOutcome({ view }: Scene, done: object, withinMs: number): Pro
 
 export const wasRejected = (outcome: Result): boolean => Boolean(outcome.invalidFields ?? outcome.failedRequests);
 
+export const isWriting = ({ requests }: Result): boolean =>
+  (requests as string[] | undefined)?.some((line) => line.endsWith(' pending')) ?? false;
+
 /** Notes what matches before an action, and returns the wait for something that did not. */
 async function expecting(scene: Scene, wait: Wait): Promise<() => Promise<{ postWait: Waited } & Partial<Outcome>>> {
   const { view } = scene;
@@ -78,7 +81,9 @@ async function expecting(scene: Scene, wait: Wait): Promise<() => Promise<{ post
       complainedAt = wasRejected(outcome) ? (complainedAt ?? performance.now()) : undefined;
       return (view.blockingDialog || (complainedAt && since(complainedAt) > COMPLAINT_GRACE_MS)) && 'hopeless';
     });
-    const outcome = lean(await view.outcome(0));
+    let outcome = lean(await view.outcome(0));
+    // An app may announce success before its server has answered.
+    if (typeof ending === 'object' && isWriting(outcome)) outcome = lean(await view.outcome(REACTION_MS));
     if (typeof ending === 'object') {
       const postWait = {
         present,

@@ -91,7 +91,9 @@ export class Sessions {
     const named = input.sessionId === undefined ? undefined : this.find(input.sessionId);
     if (named && !(named.surface instanceof BrowserSurface)) throw refusal('A native session cannot open a web page.');
     const wasOpen = new Set(this.list());
-    const session = named ?? (await deadline.race(this.browserSession(input)));
+    // A demonstration given anywhere but in the recorded tab would be lost.
+    const isRecorded = this.workspace.isRecording() && this.workspace.openTab?.url === new URL(url).href;
+    const session = named ?? (await deadline.race(this.browserSession(isRecorded ? { proxy: input.proxy } : input)));
     const surface = session.surface as BrowserSurface;
     const isShown = surface.url === new URL(url).href;
     const stays = isShown && (!reload || (session === this.own && this.wasUsedByOthers(surface.tab as Tab)));

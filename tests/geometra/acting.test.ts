@@ -95,6 +95,25 @@ test('a form that comes back with an error, or does nothing, is not submitted', 
   });
 });
 
+test('a success that the page announces but the server refuses is none', async () => {
+  await show(
+    `<p id=note></p><button onclick="note.textContent = 'Thanks'; fetch('/broken', { method: 'POST' })">Submit</button>`,
+  );
+  expect(await must('submit_form', { skipFill: true, waitFor: { text: 'Thanks' } })).toMatchObject({
+    completed: false,
+    failedRequests: ['POST /broken 500'],
+  });
+});
+
+test('a frame that merely loads is no navigation', async () => {
+  await show(
+    `<button onclick="document.body.append(Object.assign(document.createElement('iframe'), { src: '/inner' }))">Next</button>`,
+  );
+  await must('click', { name: 'Next' });
+  await must('wait_for', { name: 'Pay' });
+  expect((await mustFail('wait_for_navigation', { timeoutMs: 0 })).navigated).toBe(false);
+});
+
 test('JavaScript dialogs are quoted, and answered by clicking', async () => {
   await show(
     `<button onclick="tell(confirm('Really?'))">Drop</button><button onclick="tell(prompt('Name?', 'old'))">Rename</button>`,

@@ -42,7 +42,7 @@ test('between learn_start and learn_stop, the tools demonstrate', async () => {
   rig.site.routes['POST /notes'] = '<p role=status>Note saved</p>';
   await rig.mcp.must('learn_start', { app: 'notes', url: `${rig.site.url}/notes` });
   expect((await must('form_schema')).formCount).toBe(1);
-  await open('/notes');
+  await open('/notes', { isolated: true });
   await must('submit_form', { valuesByLabel: { Title: 'Groceries' }, submit: { name: 'Save' } });
   expect((await rig.mcp.must('learn_stop', { name: 'add_note' })).parameters).toMatchObject([
     { name: 'title', example: 'Groceries' },
@@ -102,6 +102,17 @@ test('a virtualised list is collected whole, and scrolled to a row that is not d
   expect(told()).toEqual(['90']);
   await show(VIRTUAL);
   expect((await must('wheel', { deltaY: 200, x: 100, y: 100 })).scroll.y).toBe(200);
+});
+
+test('cards with no roles are the list, not the longer row of tabs', async () => {
+  await show(
+    `<div>${times(8, (at) => `<a class=tab href=#>Tab ${at}</a>`)}</div><div>${times(3, (at) => `<div class=card><b>Ticket ${at}</b> opened last week by a customer</div>`)}</div>`,
+  );
+  expect((await must('list_items')).items.map(({ name }: any) => name.slice(0, 8))).toEqual([
+    'Ticket 0',
+    'Ticket 1',
+    'Ticket 2',
+  ]);
 });
 
 test('a page that never goes quiet is still acted on and waited for', async () => {

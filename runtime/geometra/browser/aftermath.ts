@@ -10,8 +10,15 @@ const MOST_REQUESTS = 50;
 /** Chrome announces a new window before it has made the tab, and the tab before it has a URL. */
 const NEW_TAB_MS = 2000;
 const DOWNLOAD_START_MS = 300;
+const TELEMETRY = /analytics|telemetry|metrics|beacon|\b(collect|track|rum|logs?|events?|envelope)\b/i;
 
 const summary = ({ method, url }: Exchange): string => `${method} ${clip(new URL(url).pathname, 100)}`;
+
+const siteOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostname.split('.').slice(-2).join('.') : '');
+
+/** Analytics fail and stall without that saying anything about the action. A form may well be posted to another site. */
+const isThirdParty = ({ url, body, type }: Exchange, tab: Tab): boolean =>
+  type !== 'Document' && siteOf(url) !== siteOf(tab.url) && (!body || TELEMETRY.test(url));
 
 export class Aftermath {
   hasOpenedTab?: true;
@@ -36,7 +43,13 @@ export class Aftermath {
       tab.network.watch((exchange) => {
         if (!exchange.polls && /XHR|Fetch|Document|Script/.test(exchange.type)) this.isQuiet = false;
         const matters = exchange.navigates || (/XHR|Fetch|Document/.test(exchange.type) && !isPlainRead(exchange));
-        if (matters && !exchange.polls && this.exchanges.length < MOST_REQUESTS) this.exchanges.push(exchange);
+        if (
+          matters &&
+          (exchange.navigates || !isThirdParty(exchange, tab)) &&
+          !exchange.polls &&
+          this.exchanges.length < MOST_REQUESTS
+        )
+          this.exchanges.push(exchange);
       }),
     ];
   }

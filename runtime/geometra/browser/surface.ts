@@ -6,7 +6,7 @@ import type { Workspace } from '../../browser/workspace.ts';
 import { keyIn } from '../../page/model/ui-tree.ts';
 import type { Surface } from '../surface.ts';
 import { FormIds } from './documents.ts';
-import { TabView } from './view.ts';
+import { type Marked, TabView } from './view.ts';
 
 /** How long a page that has been parsed may go on loading what it shows. */
 const LOAD_MS = 3000;
@@ -14,8 +14,7 @@ const LOAD_MS = 3000;
 export class BrowserSurface implements Surface {
   readonly transport = 'proxy';
   forms = new FormIds();
-  /** The document and URL at the last `mark`. */
-  marked?: { serial?: number; url: string };
+  marked?: Marked;
   /** An isolated session's tabs, the current one last. The others use the client's own tab. */
   private readonly tabs: Tab[] = [];
 

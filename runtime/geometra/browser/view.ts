@@ -3,7 +3,7 @@ import type { Deadline } from '../../base/deadline.ts';
 import { parseKeys } from '../../base/keys.ts';
 import { clip } from '../../base/text.ts';
 import { DialogOpen, Driver } from '../../browser/driver.ts';
-import { type Handle, Stale } from '../../browser/frames.ts';
+import { type Frame, type Handle, Stale } from '../../browser/frames.ts';
 import { Blocked, type ClickOptions } from '../../browser/input.ts';
 import type { Tab } from '../../browser/tab.ts';
 import type { Barriers } from '../../page/model/barriers.ts';
@@ -21,11 +21,18 @@ import { typeAtFocus } from './typing.ts';
 
 const SCROLL_SETTLE_MS = 1500;
 
+/** How a tab stood at the last `mark`, and the document that has had input since. */
+export interface Marked {
+  serial?: number;
+  url: string;
+  used?: Frame;
+}
+
 /** What a view needs of the surface that outlives it. */
 export interface TabHolder {
   readonly tab: Tab | undefined;
   readonly isolatedContextId?: string;
-  marked?: { serial?: number; url: string };
+  marked?: Marked;
   moveTo(tab: Tab): void;
 }
 
@@ -125,7 +132,7 @@ export class TabView implements View {
 
   async hasMoved(): Promise<boolean> {
     const moved = await inEachDocument(this.driver, (frame) => this.driver.call(frame, 'modelHasMoved'));
-    return this.hasNavigated() || moved.includes(true);
+    return this.hasNavigated() || this.holder.marked?.used?.alive === false || moved.includes(true);
   }
 
   async click(spot: Spot, options?: ClickOptions): Promise<Point> {
@@ -229,7 +236,9 @@ export class TabView implements View {
 
   private async onElement<T>(id: string, work: (handle: Handle) => Promise<T>): Promise<T> {
     try {
-      return await work(handleOf(this.driver, id));
+      const handle = handleOf(this.driver, id);
+      if (this.holder.marked) this.holder.marked.used = handle.frame;
+      return await work(handle);
     } catch (error) {
       if (error instanceof Blocked) throw new NotPressed(error.why.reason);
       throw error instanceof Stale ? new NotPressed('no longer on the page') : error;

@@ -5,7 +5,7 @@ import type { Value } from '../../browser/fields/set-field.ts';
 import type { Result } from '../../mcp/tool.ts';
 import type { Filter } from '../../page/model/filter.ts';
 import type { Signals } from '../../page/model/overview.ts';
-import { click, wasRejected } from '../acting.ts';
+import { click, isWriting, wasRejected } from '../acting.ts';
 import { barriersOn } from '../reading.ts';
 import { allow, finalState, type Timed } from '../scene.ts';
 import { filterIn } from '../targets.ts';
@@ -242,10 +242,11 @@ export async function submitForm(scene: TabScene, input: SubmitInput): Promise<R
     postWait ? [] : complaintsAfter(scene, clicked),
     barriersOn(scene, {}),
   ]);
-  const isRejected =
-    !postWait && (wasRejected(clicked) || complaints.length > 0 || (clicked.navigated && final.invalidCount > 0));
+  const isFaulted = wasRejected(clicked) || complaints.length > 0 || (clicked.navigated && final.invalidCount > 0);
+  const isRejected = postWait ? clicked.failedRequests : isFaulted;
   const isShown = postWait ?? clicked.navigated ?? clicked.requests ?? clicked.download ?? clicked.appeared;
-  const isHeldUp = !postWait && (clicked.pending ?? clicked.dialog ?? (barriers.captcha?.visible && !clicked.requests));
+  const isHeldUp =
+    isWriting(clicked) || (!postWait && (clicked.dialog ?? (barriers.captcha?.visible && !clicked.requests)));
   const outcome = isRejected ? 'validation_failed' : isShown && !isHeldUp ? 'submitted' : 'unconfirmed';
   const fallbacks = [
     ...(filled?.fallback ? [{ phase: 'fill', ...filled.fallback }] : []),

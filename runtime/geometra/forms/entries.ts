@@ -40,7 +40,9 @@ export const nameOf = (entry: FieldName): string => entry.fieldLabel ?? entry.fi
 
 function candidatesFor({ kind, value, controlType }: Entry, fields: Field[]): Candidate[] {
   return fields.flatMap((field) => {
-    const whole = { field, handle: field.handle, label: field.label, aliases: field.aliases };
+    // A dropdown with no label often shows its name until something is chosen.
+    const label = field.label || (field.kind === 'dropdown' ? String(field.value ?? '') : '');
+    const whole = { field, handle: field.handle, label, aliases: field.aliases };
     const buttons = (field.optionIds ?? []).map((id, at) => ({
       field,
       handle: { ...field.handle, id },

@@ -108,7 +108,7 @@ export function mark(): void {
 }
 
 export function hasMoved(): boolean {
-  if (!current) return true;
+  if (!current) return false;
   const now = signs();
   const kept = current.fields.filter((field) => now.fields.includes(field)).length;
   return current.headings.some((heading) => !now.headings.includes(heading)) || kept * 2 < current.fields.length;

@@ -1,9 +1,11 @@
 // What one element is, is called and holds, as the generic tools show it.
 import { clip, tidy } from '../../base/text.ts';
+import { isMarkedAsItem } from '../dom/items.ts';
 import { nameOf, roleOf } from '../dom/names.ts';
 import { isDisabled, isVisible } from '../dom/state.ts';
 import { pieceOf, textOf } from '../dom/text.ts';
-import { focusedElement, parentOf, queryAll, shadowRootOf } from '../dom/tree.ts';
+import { focusedElement, lineage, parentOf, queryAll, shadowRootOf } from '../dom/tree.ts';
+import { isShown as isPartShown, WIDGET_PARTS } from '../fields/parts.ts';
 import { HIDDEN_VALUE } from '../fields/proof.ts';
 import { asText, heldBy, holdsSecret } from '../fields/values.ts';
 import { widgetOf } from '../fields/widgets.ts';
@@ -16,6 +18,9 @@ const NAMED_BY_PLAIN_CONTENT = /^(button|link|heading|tab|menuitem|option|column
 const PROSE_ROLES = /^(generic|legend|term|definition|paragraph|document)$/;
 
 export const labelsOf = (element: Element): Element[] => [...((element as HTMLInputElement).labels ?? [])];
+
+export const isShown = (element: Element): boolean =>
+  element.matches(WIDGET_PARTS) ? isPartShown(element) : isVisible(element);
 
 const hasOwnText = (element: Element): boolean =>
   [...element.childNodes, ...(shadowRootOf(element)?.childNodes ?? [])].some(
@@ -45,7 +50,11 @@ export function shownName(element: Element, role: string): string {
   const name = isBox || (role === 'generic' && !element.matches('[aria-labelledby], [title]')) ? '' : nameOf(element);
   if (name || !SECTION_ROLES.includes(role)) return name;
   const heading = queryAll(HEADINGS, element).find(isVisible);
-  return heading ? clip(textOf(heading), LONGEST_NAME) : '';
+  // The heading of the first card or subsection is not the name of the whole.
+  const between = heading ? lineage(heading).slice(1, lineage(heading).indexOf(element)) : [];
+  return heading && !between.some((at) => isMarkedAsItem(at) || at.matches('section, fieldset'))
+    ? clip(textOf(heading), LONGEST_NAME)
+    : '';
 }
 
 export function takesInput(element: Element, role: string): boolean {

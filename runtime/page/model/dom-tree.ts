@@ -7,10 +7,18 @@ import { isVisible } from '../dom/state.ts';
 import { textOf } from '../dom/text.ts';
 import { childrenOf, closest, contains, parentOf, queryAll } from '../dom/tree.ts';
 import { describeField } from '../fields/describe.ts';
-import { isShown } from '../fields/parts.ts';
 import type { Point } from '../pointer.ts';
 import { holdIdentity } from './changes.ts';
-import { isMarkedInvalid, labelsOf, shownName, shownRole, shownValue, stateOf, takesInput } from './dom-facts.ts';
+import {
+  isMarkedInvalid,
+  isShown,
+  labelsOf,
+  shownName,
+  shownRole,
+  shownValue,
+  stateOf,
+  takesInput,
+} from './dom-facts.ts';
 import { bearersOf, labelHolders, textHolders, withRoles } from './dom-search.ts';
 import { formsOnPage } from './forms.ts';
 import { reveal, scrollerOf } from './scrolling.ts';

@@ -96,7 +96,8 @@ export function overview<Node>(
     fieldCount: all(FIELD_ROLES, node).length,
     actionCount: all(ACTION_ROLES, node).length,
   });
-  const isMenu = (node: Node): boolean => ancestry(tree, node).some((at) => tree.role(at) === 'navigation');
+  const isMenu = (node: Node): boolean =>
+    tree.role(node) === 'menu' || ancestry(tree, node).some((at) => tree.role(at) === 'navigation');
   const contentLists = lists.filter((node) => !isMenu(node));
   const listParts = parts(contentLists, 'ls', (node) => ({ itemCount: itemsOf(tree, node).length }));
   const important = byImportance(tree, actions, forms);

@@ -16,6 +16,9 @@ import {
 } from './ui-tree.ts';
 
 const MOST_PER_COLLECTION = 100;
+/** Text past this length does not make a box more of a card, and a run this long is no mere layout. */
+const CARD_TEXT = 60;
+const MANY_CARDS = 10;
 
 export interface SectionOptions {
   maxHeadings?: number;
@@ -125,14 +128,17 @@ export function listed<Node>(
   return { total: nodes.length, items };
 }
 
-/** The largest run of cards, for lists that have no roles. */
+/** The run of cards that says the most, for lists that have no roles. A row of tabs says little. */
 function repeatedIn<Node>(tree: UiTree<Node>, scope: Node): Node[] {
-  let largest: Node[] = [];
-  for (const node of walk(tree, scope, (at) => !largest.includes(at) || largest.length < 10)) {
-    const children = tree.children(node);
-    if (children.length <= largest.length) continue;
-    const alike = children.filter((child) => tree.isRepeated?.(child) && tree.text(child));
-    if (alike.length > largest.length) largest = alike;
+  let best = { cards: new Set<Node>(), weight: 0 };
+  const isWorthEntering = (node: Node): boolean =>
+    tree.role(node) !== 'navigation' && !(best.cards.size >= MANY_CARDS && best.cards.has(node));
+  for (const node of walk(tree, scope, isWorthEntering)) {
+    const children = tree.role(node) === 'navigation' ? [] : tree.children(node);
+    if (children.length * CARD_TEXT <= best.weight) continue;
+    const cards = children.filter((child) => tree.isRepeated?.(child) && tree.text(child));
+    const weight = cards.slice(1).reduce((sum, card) => sum + Math.min(tree.text(card).length, CARD_TEXT), 0);
+    if (weight > best.weight) best = { cards: new Set(cards), weight };
   }
-  return largest;
+  return [...best.cards];
 }
