@@ -149,11 +149,13 @@ export function addOptionalFields(planned: Planned[], planner: Planner, paramete
         { type, required: false, kind: kind === 'file' ? 'file' : undefined },
         'field',
       );
+      const isChoice =
+        type !== 'boolean' && type !== 'number' && (!/^(text|editor|picker)$/.test(kind) || seen.role === 'combobox');
       const value = [parameters.use(draft, 'chosen', plainLabel(label))];
       return [
         {
           step: {
-            action: kind === 'file' ? 'upload' : 'fill',
+            action: kind === 'file' ? 'upload' : isChoice ? 'choose' : 'fill',
             target: planner.plainTarget(seen),
             value,
             when: draft.name,

@@ -99,10 +99,12 @@ export class Planner {
     if (action === 'goto')
       return { action: { action: 'open', path: pathTemplate(String(value), this.origin, this.parameters, false) } };
     if (!seen) return { action: { action: 'press', key } };
-    const { target, bound } = this.targetOf(seen, index);
     const before = this.steps[index - 1];
+    const typedIn = this.pending.at(-1);
+    const isSameField = action === 'press' && before?.document === source.document && typedIn?.seen.id === seen.id;
+    const { target, bound } = isSameField ? typedIn : this.targetOf(seen, index);
     // Typing makes many an app draw its form again, which brings no new control.
-    if (before?.action === 'fill' && !bound.text && !bound.item) this.redrawn.add(target);
+    if (before?.action === 'fill' && !isSameField && !bound.text && !bound.item) this.redrawn.add(target);
     switch (action) {
       case 'press':
         return { action: { action, key, target }, bound };
@@ -302,8 +304,13 @@ export class Planner {
     const isMultiple = seen?.field?.multiple === true;
     const known =
       parameters.entered(first, label) ??
-      parameters.having((example, { isHinted, uses }) => isHinted === true && !uses.size && standsIn(first, example))
-        ?.draft;
+      parameters.having(
+        (example, { isHinted, uses }) =>
+          isHinted === true &&
+          !uses.size &&
+          (standsIn(first, example) || (seen?.field?.kind !== 'select' && /\d{4}/.test(example))),
+      )?.draft;
+    const isDate = seen?.field?.kind !== 'select';
     const options = seen?.field?.options?.filter((option) => /\p{L}/u.test(option)) ?? [];
     const isCommand =
       /\b(action|operation|bulk)/i.test(`${label} ${seen?.features.join(' ')}`.replaceAll('@action=', '')) &&
@@ -314,7 +321,13 @@ export class Planner {
       known ?? parameters.add(label, { example, default: parameters.areGiven ? example : undefined }, 'option');
     if (isMultiple) draft.type = 'array';
     else if (draft.type === 'number') draft.type = 'string';
-    return [parameters.use(draft, 'chosen', `${label || 'The option'}, as its list shows it`)];
+    return [
+      parameters.use(
+        draft,
+        'chosen',
+        isDate ? `${label || 'Date'} (YYYY-MM-DD)` : `${label || 'The option'}, as its list shows it`,
+      ),
+    ];
   }
 
   private uploaded({ target: seen, value }: TraceStep): Text {

@@ -201,7 +201,11 @@ export class Recorder {
       session.on('Page.javascriptDialogClosed', ({ result, userInput }) => {
         if (dialogType === 'confirm' || dialogType === 'prompt')
           amend({
-            dialog: { type: dialogType, accepted: result, text: dialogType === 'prompt' ? userInput : undefined },
+            dialog: {
+              type: dialogType,
+              accepted: result,
+              text: dialogType === 'prompt' ? userInput : this.log.last?.dialog?.text,
+            },
           });
       }),
       session.on('Page.downloadWillBegin', () => amend({ downloads: true })),

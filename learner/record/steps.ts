@@ -48,6 +48,8 @@ export class StepLog {
           this.setValue(Object.assign(step, { endAt: place.at, typed: heard.typed }), heard.value);
         return;
       }
+      case 'date':
+        return this.joinCalendarClicks(heard);
       case 'second':
         return this.joinClicks();
       case 'dragged':
@@ -74,6 +76,27 @@ export class StepLog {
   private setValue(step: TraceStep, value: string): void {
     if (this.typedSecrets.has(step)) this.typedSecrets.set(step, value);
     step.value = this.typedSecrets.has(step) ? undefined : value;
+  }
+
+  private joinCalendarClicks({ clicks, target, value }: Extract<Heard, { event: 'date' }>): void {
+    let start = this.steps.length;
+    for (let left = clicks; start > 0 && left > 0; start--)
+      if (/click/i.test(this.steps[start - 1]?.action ?? '')) left--;
+    const opener = this.steps[start - 1];
+    const isOpener =
+      opener?.action === 'click' &&
+      (opener.target?.id === target.id || /date|calendar/i.test(opener.target?.name ?? ''));
+    const last = this.steps.splice(start - Number(isOpener)).at(-1);
+    if (last)
+      this.steps.push({
+        at: last.at,
+        url: last.url,
+        tab: last.tab,
+        document: last.document,
+        action: 'select',
+        target,
+        value,
+      });
   }
 
   private joinClicks(): void {

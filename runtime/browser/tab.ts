@@ -67,6 +67,10 @@ export class Tab {
     this.session.tell('Emulation.setFocusEmulationEnabled', { enabled: true });
     this.session.tell('Inspector.enable');
     await this.adopt(this.session, 'page');
+    // A tab that a page has just opened may have arrived somewhere before we were listening.
+    const { frameTree } = await this.session.send('Page.getFrameTree');
+    if (this.url === url)
+      this.url = frameTree.frame.url ? frameTree.frame.url + (frameTree.frame.urlFragment ?? '') : 'about:blank';
     if (url) return;
     // A tab that a page has just opened has no URL yet, and may get one before its events reach us.
     const { targetInfo } = await this.browser.session.send('Target.getTargetInfo', { targetId: this.targetId });

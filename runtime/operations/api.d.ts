@@ -51,7 +51,7 @@ export type Value = string | number | boolean | string[];
 export interface FillOptions {
   /** Add to the text that is there instead of replacing it. */
   append?: boolean;
-  /** End on a real keystroke, for a field that reacts to keys. */
+  /** End on a real keystroke, for a field that reacts to keys. The app may then replace the text. */
   keys?: boolean;
 }
 
@@ -78,9 +78,9 @@ export interface App {
   doubleClick(target: Target): Promise<void>;
   rightClick(target: Target): Promise<void>;
   hover(target: Target): Promise<void>;
-  /** Sets any field: text, an editor, a select, a checkbox or a radio group. */
+  /** Types into a field or an editor, or switches a checkbox on or off. */
   fill(target: Target, value: Value, options?: FillOptions): Promise<void>;
-  /** Picks one or more options by their text. */
+  /** Picks one or more options by their text, in any kind of dropdown or group, or a date in a calendar. */
   choose(target: Target, value: string | string[], options?: ChooseOptions): Promise<void>;
   upload(target: Target, paths: string | string[]): Promise<void>;
   /** Presses a key or a combination such as `Control+s`, in the target or wherever the focus is. */

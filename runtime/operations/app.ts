@@ -49,7 +49,7 @@ export class BrowserApp implements App {
   fill(target: Target, value: Value, options: FillOptions = {}): Promise<void> {
     return this.entries.set('fill', target, typeof value === 'number' ? String(value) : value, {
       ...options,
-      plain: options.keys,
+      plain: true,
     });
   }
 

@@ -44,12 +44,14 @@ export class Attempt {
   isResumed = false;
   hasActed = false;
   hasCommitted = false;
-  /** The answer to the dialog that the next action is expected to open. */
+  /** The answer to the dialogs that the next action is expected to open. */
   expectedDialog?: DialogAnswer;
   private readonly repairs: string[] = [];
   private readonly openers: Tab[] = [];
   private readonly began = performance.now();
   private visit?: Visit;
+  private lastRef?: string;
+  private dialogAnswer?: DialogAnswer;
   private isAfterClick = false;
   private isCommitting = false;
 
@@ -117,6 +119,8 @@ export class Attempt {
   /** Waits for the target, then gives input to it. `isClick` says that the app may answer with a request or a new view. */
   async act<T>(verb: string, target: Target, give: (found: Found) => Promise<T>, isClick = true): Promise<T> {
     const query = this.queryFor(target);
+    if (query.print && target.ref === this.lastRef) query.print = { ...query.print, fresh: undefined };
+    this.lastRef = target.ref;
     this.note(`${verb} ${describeQuery(query)}`);
     await this.catchUp();
     const { parameters } = this.plan.operation;
@@ -212,8 +216,10 @@ export class Attempt {
     if (visit && !visit.loadMs)
       Object.assign(visit, { loadMs: now - visit.loadedAt, home: driver.tab.url, document: driver.tab.frames.main });
     if (this.isCommitting) this.hasCommitted = traffic.mayHaveCommitted = true;
+    this.dialogAnswer = this.expectedDialog;
     try {
       const result = await give();
+      this.expectedDialog = undefined;
       this.hasActed = true;
       this.isAfterClick = isClick;
       return result;
@@ -244,9 +250,8 @@ export class Attempt {
 
   private answer({ type, message }: Dialog): DialogAnswer {
     if (type === 'beforeunload') return { accept: true };
-    const expected = type === 'alert' ? undefined : this.expectedDialog;
-    if (expected) this.expectedDialog = undefined;
-    else this.dialogs.push(message);
+    const expected = type === 'alert' ? undefined : this.dialogAnswer;
+    if (!expected) this.dialogs.push(message);
     return expected ?? { accept: type === 'alert' };
   }
 }

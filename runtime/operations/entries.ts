@@ -47,7 +47,7 @@ export class Entries {
         const entry = { handle, expected: options.append ? readback : value, target, options, readback, isEditor };
         this.pending = [...this.pending.filter(isOther), entry];
         this.kept = this.kept.filter(isOther);
-        if (!options.plain || attempt.hasCommitted) this.all.push(entry);
+        if (!options.keys || attempt.hasCommitted) this.all.push(entry);
         // Another record's box is not overwritten by the next call, even though it looks the same.
         attempt.marks.filled.push({ ...handle, print: isRecordsBox || target.within ? undefined : print });
       },
@@ -67,7 +67,7 @@ export class Entries {
     }
     if (mismatches.length) await this.refuseChanged(entries);
     // What was typed to bring up suggestions is the app's to replace.
-    this.kept.push(...entries.filter(({ options }) => !options.plain));
+    this.kept.push(...entries.filter(({ options }) => !options.keys));
     this.pending = [];
   }
 

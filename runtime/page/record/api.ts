@@ -1,4 +1,5 @@
 import { listen, onMutations } from '../watch.ts';
+import { leaveCalendar } from './calendar.ts';
 import { endEdit, listenToFields } from './editing.ts';
 import { type FinalView, RECORD_BINDING } from './events.ts';
 import { listenToGestures } from './gestures.ts';
@@ -40,6 +41,7 @@ export const recordApi = {
 
   /** Reports what is still held back, and describes the page. */
   finalView(wanted: string[]): FinalView {
+    leaveCalendar();
     endEdit();
     reportMessages();
     return finalView(wanted);

@@ -8,6 +8,7 @@ import { formFields } from '../fields/describe.ts';
 import { onOwnEdit } from '../fields/edits.ts';
 import { fieldOf, isSecretField, kindOf, valueOf } from '../fields/kinds.ts';
 import { listenDeep } from '../watch.ts';
+import { leaveCalendar } from './calendar.ts';
 import type { Acted, Seen } from './events.ts';
 import { isOurs, isRecording, reportAction, send } from './report.ts';
 import { see } from './seen.ts';
@@ -47,6 +48,7 @@ export function touch(field: Element): void {
 
 function beginEdit(field: Element): Edit {
   if (edit?.field === field) return edit;
+  leaveCalendar();
   endEdit();
   edit = { field, target: see(field), isReported: false, typed: false, value: textIn(field) };
   return edit;

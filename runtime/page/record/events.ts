@@ -114,6 +114,8 @@ export type Heard =
   /** The last click was the second of a double click, or the start of a drag or of a text selection. */
   | { event: 'second' }
   | { event: 'dragged'; to?: Seen }
+  /** So many of the last clicks were in a calendar, and put this date into the target. */
+  | { event: 'date'; clicks: number; target: Seen; value: string }
   /** The app has taken the value out of this field, as a tag input does. */
   | { event: 'consumed'; id: number }
   /** The last click's text has appeared somewhere else, as a page's title does. */

@@ -4,6 +4,7 @@ import { closest, contains, lineage, parentOf, queryAll } from '../dom/tree.ts';
 import { fieldOf, kindOf, valueOf } from '../fields/kinds.ts';
 import { isToolbarKey } from '../toolbar/keys.ts';
 import { isReacting, listen, listenDeep, onMutations } from '../watch.ts';
+import { leaveCalendar, notePress } from './calendar.ts';
 import { endEdit, takesText, touch, untouchedFields } from './editing.ts';
 import { isOurs, isRecording, reportAction, send } from './report.ts';
 import { isChoice, see } from './seen.ts';
@@ -59,6 +60,7 @@ function reportHovers(element: Element, reach = 3): void {
 }
 
 function reportPress(element: Element, isRight: boolean): void {
+  notePress(element);
   endEdit();
   reportHovers(element);
   const field = (element as HTMLLabelElement).control ?? fieldOf(element);
@@ -145,6 +147,7 @@ function onKey(event: KeyboardEvent, focused: Element): void {
   } else if (!isShortcut && (key === ' ' || (key === 'Enter' && !field)) && focused.matches(CONTROLS)) {
     return reportPress(focused, false);
   }
+  leaveCalendar();
   endEdit();
   const target = field ?? (focused === document.body || key === 'Tab' ? undefined : focused);
   reportAction({

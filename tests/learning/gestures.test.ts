@@ -1,0 +1,282 @@
+// Each kind of gesture is shown once, and replayed with other values.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import type { Mcp } from '../support/mcp.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { type Site, startSite } from '../support/site.ts';
+import { useClassroom } from '../support/teach.ts';
+
+const PASSWORD = 'correct horse 9';
+const files = scratchFolder();
+const file = (name: string) => {
+  writeFileSync(join(files, name), `inside ${name}`);
+  return join(files, name);
+};
+const cards = (render: (name: string) => string) => ['Amber', 'Birch', 'Cedar'].map(render).join('');
+
+interface Case {
+  html: string;
+  act: (page: Page) => Promise<unknown>;
+  /** Left out, inference decides the parameters. */
+  values?: Record<string, unknown>;
+  call: Record<string, unknown>;
+  stored: unknown;
+}
+
+const CASES: Record<string, Case> = {
+  rename_by_double_click: {
+    html: `<ul>${cards((name) => `<li class="card"><span ondblclick="edit(this)">${name}</span></li>`)}</ul><script>
+      function edit(span) { const input = document.createElement('input'); input.value = span.textContent; span.replaceWith(input);
+        input.onkeydown = (e) => e.key === 'Enter' && save([span.textContent, input.value]); }</script>`,
+    async act(page) {
+      await page.getByText('Birch').dblclick();
+      await page.locator('input').fill('Maple');
+      await page.keyboard.press('Enter');
+    },
+    values: { card: 'Birch', title: 'Maple' },
+    call: { card: 'Cedar', title: 'Willow' },
+    stored: ['Cedar', 'Willow'],
+  },
+  archive_by_right_click: {
+    html: `${cards((name) => `<div class="card" oncontextmenu="event.preventDefault(); picked = '${name}'; menu.hidden = false">${name}</div>`)}
+      <div id="menu" role="menu" hidden><div role="menuitem">Copy</div><div role="menuitem" onclick="save(picked)">Archive</div></div>`,
+    async act(page) {
+      await page.getByText('Birch').click({ button: 'right' });
+      await page.getByText('Archive').click();
+    },
+    call: { name: 'Amber' },
+    stored: 'Amber',
+  },
+  star_behind_hover: {
+    html: `<style>.row button { display: none } .row:hover button { display: inline }</style>
+      ${cards((name) => `<div class="row"><b>${name}</b> <button onclick="save('${name}')">Star</button></div>`)}`,
+    async act(page) {
+      await page.getByText('Birch').hover();
+      await page.getByRole('button').click();
+    },
+    call: { name: 'Cedar' },
+    stored: 'Cedar',
+  },
+  publish_from_hover_menu: {
+    html: `<button onmouseenter="if (!window.go) document.body.insertAdjacentHTML('beforeend', '<button id=go onclick=save(1)>Publish</button>')">More</button>`,
+    async act(page) {
+      await page.getByText('More').hover();
+      await page.getByText('Publish').click();
+    },
+    call: {},
+    stored: 1,
+  },
+  move_by_drag: {
+    html: `<div>${cards((name) => `<p class="card" draggable="true" ondragstart="dragged = '${name}'">${name}</p>`)}</div>
+      <div>${['Doing', 'Finished'].map((name) => `<section class="lane" style="height:90px" ondragover="event.preventDefault()" ondrop="save([dragged, '${name}'])"><h2>${name}</h2></section>`).join('')}</div>`,
+    act: (page) => page.getByText('Birch').dragTo(page.locator('.lane').first()),
+    values: { card: 'Birch', lane: 'Doing' },
+    call: { card: 'Cedar', lane: 'Finished' },
+    stored: ['Cedar', 'Finished'],
+  },
+  save_choices: {
+    html: `<form onsubmit="event.preventDefault(); save([...new FormData(this).values()])"><label>Size <select name="s"><option>Small<option>Medium<option>Large</select></label>
+      <fieldset><legend>Wood</legend>${cards((name) => `<label><input type="radio" name="w" value="${name}"> ${name}</label>`)}</fieldset>
+      <label><input type="checkbox" name="g"> Gift wrap</label><button>Save</button></form>`,
+    async act(page) {
+      await page.getByLabel('Size').press('ArrowDown');
+      await page.getByLabel('Birch').check();
+      await page.getByLabel('Gift wrap').check();
+      await page.getByRole('button').click();
+    },
+    call: { size: 'Large', wood: 'Cedar', gift_wrap: false },
+    stored: ['Large', 'Cedar'],
+  },
+  add_tags: {
+    html: `<input aria-label="Tags" onkeydown="if (event.key === 'Enter') { tags.push(this.value); this.value = '' }"><button onclick="save(tags)">Save</button><script>tags = []</script>`,
+    async act(page) {
+      for (const tag of ['first', 'second']) await page.getByLabel('Tags').pressSequentially(`${tag}\n`);
+      await page.getByRole('button').click();
+    },
+    call: { tags: ['one', 'two', 'three'] },
+    stored: ['one', 'two', 'three'],
+  },
+  assign_from_dropdown: {
+    html: `<label>Owner <input role="combobox" id="box" oninput="setTimeout(offer, 150)"></label><ul role="listbox" id="list" style="position:absolute"></ul><button style="margin-top:200px" onclick="save(owner)">Save</button>
+      <script>function offer() { list.innerHTML = ['Ann Lee', 'Ann Leeds', 'Bo Park'].filter((n) => n.includes(box.value)).reverse().map((n) => '<li role=option onclick="owner = box.value = this.textContent; list.innerHTML = null">' + n.replace(box.value, '<b>$&</b>') + '</li>').join(''); }</script>`,
+    async act(page) {
+      await page.getByLabel('Owner').pressSequentially('Bo');
+      await page.getByRole('option', { name: 'Bo Park' }).click();
+      await page.getByRole('button').click();
+    },
+    call: { owner: 'Ann Lee' },
+    stored: 'Ann Lee',
+  },
+  pin_account: {
+    html: `<ul>${['Wallet 0.00', 'Wallet Plus 7.00', 'Savings 1,200.50'].map((text) => `<li><a href="#" onclick="save('${text}')">${text}</a></li>`).join('')}</ul>`,
+    act: (page) => page.getByText('Savings').click(),
+    values: { account: 'Savings' },
+    call: { account: 'Wallet' },
+    stored: 'Wallet 0.00',
+  },
+  set_due_date: {
+    html: `<label>Due <input id="due" onclick="days.hidden = false"></label><div class="datepicker" id="days" hidden>
+      ${[14, 15].map((day) => `<button onclick="due.value = '2027-03-${day}'; days.hidden = true">${day}</button>`).join('')}</div><button onclick="save(due.value)">Save</button>`,
+    async act(page) {
+      await page.getByLabel('Due').click();
+      await page.getByText('15').click();
+      await page.getByText('Save').click();
+    },
+    call: { due: '2028-11-02' },
+    stored: '2028-11-02',
+  },
+  attach_file: {
+    html: `<input type="file" id="f" hidden onchange="f.files[0].text().then(save)"><button onclick="f.click()">Attachment</button>`,
+    async act(page) {
+      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByRole('button').click()]);
+      await chooser.setFiles(file('a.txt'));
+    },
+    values: { path: file('a.txt') },
+    call: { path: file('b.txt') },
+    stored: 'inside b.txt',
+  },
+  create_by_prompt: {
+    html: `<button onclick="const name = prompt('Name?', 'New folder'); if (name && confirm('Sure?')) save(name)">Add</button>`,
+    act: (page) => page.getByRole('button').click(),
+    values: { folder: 'New folder' },
+    call: { folder: 'Taxes' },
+    stored: 'Taxes',
+  },
+  post_in_new_tab: {
+    html: `<a href="/editor" target="_blank">Write</a>`,
+    async act(page) {
+      const [tab] = await Promise.all([page.waitForEvent('popup'), page.getByRole('link').click()]);
+      await tab.getByLabel('Message').click({ delay: 300 });
+      await tab.getByLabel('Message').fill('From a tab');
+      await Promise.all([tab.waitForResponse('**/save'), tab.getByRole('button').click()]);
+    },
+    call: { message: 'Other words' },
+    stored: 'Other words',
+  },
+  post_in_cross_site_frame: {
+    html: `<script>document.write('<iframe src="http://other.test:' + location.port + '/editor"></iframe>')</script>`,
+    async act(page) {
+      await page.frameLocator('iframe').getByLabel('Message').fill('From a frame');
+      await page.frameLocator('iframe').getByRole('button').click();
+    },
+    call: { message: 'Other words' },
+    stored: 'Other words',
+  },
+  post_in_rewritten_frame: {
+    html: `<iframe id="f"></iframe><iframe sandbox srcdoc="<p>Preview</p>"></iframe><button onclick="save(f.contentDocument.body.innerText.trim())">Save</button><script>
+      onload = () => { const d = f.contentDocument; d.open(); d.write('<body contenteditable aria-label="Body">'); d.close(); }</script>`,
+    async act(page) {
+      await page.frameLocator('#f').locator('body').pressSequentially('Rich text');
+      await page.getByRole('button').click();
+    },
+    call: { body: 'Other words' },
+    stored: 'Other words',
+  },
+  post_in_closed_shadow_root: {
+    html: `<div id="host"></div><script>const root = host.attachShadow({ mode: 'closed' }); root.innerHTML = '<input aria-label="Note"><button>Save</button>';
+      root.lastChild.onclick = () => save(root.firstChild.value);</script>`,
+    async act(page) {
+      await page.mouse.click(30, 18);
+      await page.keyboard.type('Hidden words');
+      await page.keyboard.press('Tab');
+      await page.keyboard.press('Enter');
+    },
+    call: { note: 'Other words' },
+    stored: 'Other words',
+  },
+  save_by_shortcut: {
+    html: `<textarea aria-label="Text" onkeydown="if (event.ctrlKey && event.key === 's') { event.preventDefault(); save(this.value) }"></textarea>`,
+    async act(page) {
+      await page.getByLabel('Text').pressSequentially('One\nTwo');
+      await page.keyboard.press('Control+s');
+    },
+    call: { text: 'Three\nFour' },
+    stored: 'Three\nFour',
+  },
+  change_password: {
+    html: `<label>New password <input type="password" id="a"></label><label>Repeat <input type="password" id="b"></label><button onclick="save([a.value, b.value])">Save</button>`,
+    async act(page) {
+      for (const label of ['New password', 'Repeat']) await page.getByLabel(label).fill(PASSWORD);
+      await page.getByRole('button').click();
+    },
+    values: { password: PASSWORD },
+    call: {},
+    stored: ['from the environment', 'from the environment'],
+  },
+};
+
+const room = useClassroom();
+const withSave = (html: string) =>
+  `<!doctype html><script>save = (data) => fetch('/save', { method: 'POST', body: JSON.stringify(data) })</script>${html}`;
+const unlearned = new Map<string, string>();
+let site: Site;
+let server: Mcp & { path: string };
+
+beforeAll(async () => {
+  site = await startSite({
+    ...Object.fromEntries(Object.entries(CASES).map(([name, { html }]) => [`/${name}`, withSave(html)])),
+    '/editor': withSave('<label>Message <input id="m"></label><button onclick="save(m.value)">Send</button>'),
+    '/forging': withSave(`<input id="i"><button id="b" onclick="save(i.value)">Save</button><script>
+      setInterval(() => { i.focus(); document.execCommand('insertText', false, 'x'); b.dispatchEvent(new PointerEvent('pointerdown', { bubbles: true })); b.click(); }, 50)</script>`),
+    '/reports': `<table>${cards((name) => `<tr><td>${name}<td><a download href="/files/${name}">Download</a>`)}</table>`,
+    '/files/*': ({ path }) => `report ${path}`,
+    '/local': `<input aria-label="Task" onchange="localStorage.tasks = (localStorage.tasks ?? '') + this.value + ';'; list.append(Object.assign(document.createElement('li'), { textContent: this.value }))"><ul id="list"></ul>`,
+    'POST /save': () => ({ ok: true }),
+  });
+  for (const [name, { act, values }] of Object.entries(CASES)) {
+    const { ok, text } = await room.show('gestures', { name, url: `${site.url}/${name}`, act, values });
+    if (!ok) unlearned.set(name, text);
+  }
+  await room.teach('gestures', {
+    name: 'download_report',
+    url: `${site.url}/reports`,
+    act: (page) => Promise.all([page.waitForEvent('download'), page.getByRole('link').nth(1).click()]),
+  });
+  await room.teach('gestures', {
+    name: 'add_task',
+    url: `${site.url}/local`,
+    act: (page) => page.getByLabel('Task').pressSequentially('Water plants\n'),
+  });
+  server = await room.serve('gestures', { WEBMCP_SECRET_GESTURES_PASSWORD: 'from the environment' });
+}, 300_000);
+afterAll(() => site.close());
+
+test.each(Object.entries(CASES))('%s', async (name, { call, stored }) => {
+  expect(unlearned.get(name)).toBeUndefined();
+  site.received.length = 0;
+  await server.must(name, call);
+  expect(site.received.map(({ body }) => JSON.parse(body))).toEqual([stored]);
+});
+
+test('a download returns its file', async () => {
+  const { path } = await server.must('download_report', { name: 'Cedar' });
+  expect(readFileSync(path, 'utf8')).toBe('report /files/Cedar');
+});
+
+test("an app with no server is proved by the browser's storage", async () => {
+  await server.must('add_task', { task: 'Feed the cat' });
+  expect((await server.must('run_script', { script: 'localStorage.tasks' })).result).toBe('Water plants;Feed the cat;');
+});
+
+test('a password is write-only, and is in no stored file', () => {
+  expect(server.tools.find(({ name }) => name === 'change_password')?.inputSchema.properties).toMatchObject({
+    password: { writeOnly: true },
+  });
+  const stored = readdirSync(room.router.home, { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
+  expect(
+    stored.filter((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8').includes('correct horse')),
+  ).toEqual([]);
+});
+
+test("a page's own events are no steps, so the recording is empty", async () => {
+  const { ok, text } = await room.show('gestures', {
+    name: 'save_forged',
+    url: `${site.url}/forging`,
+    act: (page) => page.waitForResponse('**/save'),
+  });
+  expect([ok, text]).toEqual([false, expect.stringContaining('Nothing was recorded')]);
+});
