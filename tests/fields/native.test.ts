@@ -60,3 +60,78 @@ test('every native control is described, set in one batch and sent', () =>
       expect(await recheck(form.driver, expectations)).toEqual({ mismatches: [], reformatted: [] });
     },
   ));
+
+test('fields are labelled by the text that a person would take for their label', () =>
+  onPage(
+    `<table><tr><td>First name<td><input><tr><th>Last name *<td><input placeholder="Smith"></table>
+    <div><label>Town</label><div><input placeholder="e.g. Oslo"></div></div>
+    Postcode: <input><br><input type=checkbox> Subscribe<br>
+    <h2>Sign in</h2><input placeholder=Email>
+    <div>Do you smoke?<br><input type=radio name=a> Yes <input type=radio name=a> No</div>
+    <div><b>Pets</b><label><input type=radio name=b>Cat</label><label><input type=radio name=b>Dog</label>
+    <b>Cars</b><label><input type=radio name=c>One</label><label><input type=radio name=c>Two</label></div>
+    <input aria-label=Trap style="position: absolute; left: -9999px"><input aria-label=Hidden hidden>`,
+    async (form) => {
+      expect((await form.fields()).map(({ label, options }) => [label, ...(options ?? [])].join())).toEqual([
+        'First name',
+        'Last name',
+        'Town',
+        'Postcode',
+        'Subscribe',
+        'Email',
+        'Do you smoke?,Yes,No',
+        'Pets,Cat,Dog',
+        'Cars,One,Two',
+      ]);
+    },
+  ));
+
+test.each([
+  [
+    'is drawn anew on each edit',
+    `oninput="const twin = cloneNode(); twin.value = value; replaceWith(twin); twin.focus()"`,
+    {},
+  ],
+  ['is read-only until it is focused', `readonly onfocus="readOnly = false"`, {}],
+  [
+    'takes only real keys',
+    `onkeydown="this.keyed = true" oninput="if (!this.keyed) value = ''; this.keyed = false"`,
+    {},
+  ],
+  [
+    'needs a last real key',
+    `onkeydown="this.keyed = event.isTrusted" onkeyup="if (event.isTrusted && !this.keyed) value = ''"`,
+    { keys: true },
+  ],
+])('an input that %s is set and keeps the focus', (_, attributes, options) =>
+  onPage(`<input name=field aria-label=Field ${attributes}>`, async (form) => {
+    expect(await form.set('Field', 'Ann Lee', options)).toMatchObject({ readback: 'Ann Lee' });
+    expect(await form.sent()).toEqual({ field: 'Ann Lee' });
+    expect(await form.evaluate('document.activeElement.name')).toBe('field');
+  }),
+);
+
+test('text is appended, cleared, and kept whole when it is long', () =>
+  onPage(
+    `<input name=a aria-label=A value=one><input name=b aria-label=B value=two><textarea name=c aria-label=C></textarea>`,
+    async (form) => {
+      const long = 'line\n'.repeat(20_000);
+      await form.set('A', ' more', { append: true });
+      await form.set('B', '');
+      await form.set('C', long);
+      expect(await form.sent()).toEqual({ a: 'one more', b: '', c: long });
+    },
+  ));
+
+test('a strict content policy with Trusted Types stops nothing', () =>
+  onPage(
+    `<input name=a aria-label=A><div contenteditable aria-label=B>old</div><select name=c aria-label=C><option>x<option>y</select>`,
+    async (form) => {
+      for (const label of ['A', 'B', 'C']) expect(await form.set(label, 'y')).toMatchObject({ readback: 'y' });
+      expect(await form.sent()).toEqual({ a: 'y', c: 'y' });
+    },
+    {
+      'content-security-policy':
+        "default-src 'none'; connect-src 'self'; require-trusted-types-for 'script'; trusted-types 'none'",
+    },
+  ));

@@ -14,16 +14,25 @@ export async function setEditor(task: Task): Promise<SetResult> {
   const { shortcut, isCode } = await task.call('takeUp', job);
   const toEnd = shortcut === 'Meta' ? 'Meta+ArrowDown' : 'Control+End';
 
+  async function proveCode(): Promise<Proof> {
+    await input.press(`${shortcut}+a`);
+    await task.call('nextFrame');
+    return task.call('prove', job, wanted, true);
+  }
+
   async function enter(byPasting: boolean): Promise<Proof> {
     await input.press(`${shortcut}+a`, ...(job.options.append ? ['ArrowRight'] : []));
     // Editors learn of the selection from an event that comes later.
-    await task.call('calm', 100, !isCode);
+    await task.call('nextFrame');
     if (!text && !job.options.append) await input.press('Backspace');
     else if (!byPasting || !(await task.call('paste', job, text))) await input.insertText(text);
     if (job.options.keys) await input.press('End');
     if (!isCode) return task.prove(wanted);
-    await input.press(`${shortcut}+a`);
-    const proof = await task.call('prove', job, wanted, true);
+    let proof = await proveCode();
+    if ('refused' in proof) {
+      await task.settle();
+      proof = await proveCode();
+    }
     await input.press(toEnd);
     await task.call('nextFrame');
     return proof;

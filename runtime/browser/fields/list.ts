@@ -41,6 +41,7 @@ export class List {
       await task.driver.input.press('ArrowDown');
       look = await this.look(wanted);
     }
+    if (!look.isOpen && !look.canSearch) return { refused: 'opens no list of options' };
     const isSure = 'id' in look.found && look.found.matchMethod === 'alias' && !look.isPartlyDrawn;
     if (isExact(look.found) || isSure) return look.found;
     if (!look.canSearch) {

@@ -7,6 +7,8 @@ import { parentOf, queryAll } from './tree.ts';
 const LONGEST_NAME = 300;
 const LONGEST_NEARBY_LABEL = 200;
 const LABEL_REACH = 6;
+/** An element with more children is a list of fields, not the wrapper of one. */
+const MOST_SIBLINGS = 50;
 const INPUTS =
   'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea, [contenteditable=""], [contenteditable=true]';
 const BUTTONS = '[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch]';
@@ -40,7 +42,11 @@ export function nearbyLabel(field: Element, mayFollow = field.matches(BUTTONS)):
     }
     const parent = parentOf(at);
     if (!parent || parent.matches('form, body')) break;
-    if (queryAll(LABELLED, parent).some((other) => !at.contains(other) && other !== field && isVisible(other))) break;
+    if (
+      parent.childElementCount > MOST_SIBLINGS ||
+      queryAll(LABELLED, parent).some((other) => !at.contains(other) && other !== field && isVisible(other))
+    )
+      break;
     at = parent;
   }
   return '';

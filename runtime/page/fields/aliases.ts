@@ -3,8 +3,8 @@ import { essence } from '../../base/text.ts';
 
 const STATES =
   'AL Alabama,AK Alaska,AZ Arizona,AR Arkansas,CA California,CO Colorado,CT Connecticut,DE Delaware,DC District of Columbia,FL Florida,GA Georgia,HI Hawaii,ID Idaho,IL Illinois,IN Indiana,IA Iowa,KS Kansas,KY Kentucky,LA Louisiana,ME Maine,MD Maryland,MA Massachusetts,MI Michigan,MN Minnesota,MS Mississippi,MO Missouri,MT Montana,NE Nebraska,NV Nevada,NH New Hampshire,NJ New Jersey,NM New Mexico,NY New York,NC North Carolina,ND North Dakota,OH Ohio,OK Oklahoma,OR Oregon,PA Pennsylvania,RI Rhode Island,SC South Carolina,SD South Dakota,TN Tennessee,TX Texas,UT Utah,VT Vermont,VA Virginia,WA Washington,WV West Virginia,WI Wisconsin,WY Wyoming,AB Alberta,BC British Columbia,MB Manitoba,NB New Brunswick,NL Newfoundland and Labrador,NS Nova Scotia,ON Ontario,PE Prince Edward Island,QC Quebec,SK Saskatchewan';
-const YES = ['yes', 'true', 'y', 'on', 'checked'];
-const NO = ['no', 'false', 'n', 'off', 'unchecked'];
+const YES = ['Yes', 'true', 'Y', 'on', 'checked'];
+const NO = ['No', 'false', 'N', 'off', 'unchecked'];
 const SYNONYMS = [
   YES,
   NO,
@@ -24,6 +24,8 @@ const SYNONYMS = [
   ],
   ...STATES.split(',').map((state) => [state.slice(3), state.slice(0, 2)]),
 ];
+
+export const isCode = (name: string): boolean => /^[A-Z]{2}$/.test(name);
 
 let families: string[][] | undefined;
 
@@ -48,12 +50,15 @@ function allFamilies(): string[][] {
 export function aliasesOf(text: string): string[] {
   const key = essence(text);
   families ??= allFamilies();
-  const related = families.filter((names) => names.some((name) => essence(name) === key));
+  // `No` is a word, and `NO` is Norway.
+  const isWord = /^\p{Lu}\p{Ll}$/u.test(text) || (truthOf(text) !== undefined && /^[a-z]+$/.test(text));
+  const related = families.filter((names) => names.some((name) => essence(name) === key && !(isWord && isCode(name))));
   return [...new Set(related.flat())].filter((name) => essence(name) !== key);
 }
 
 /** What a word means for a checkbox, if anything. */
 export function truthOf(text: string): boolean | undefined {
   const word = essence(text);
-  return [...YES, '1'].includes(word) ? true : [...NO, '0', ''].includes(word) ? false : undefined;
+  const isAmong = (names: string[]): boolean => names.some((name) => name.toLowerCase() === word);
+  return isAmong([...YES, '1']) ? true : isAmong([...NO, '0', '']) ? false : undefined;
 }

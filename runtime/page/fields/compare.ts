@@ -27,8 +27,25 @@ function isSubsequence(part: string, whole: string): boolean {
   return at === part.length;
 }
 
+/** Whether `international` is the phone number `national` with a calling code before it. */
+function isSameNumberAbroad(national: string, international: string): boolean {
+  const [short, long] = [national.replace(SEPARATORS, '').replace(/^0/, ''), international.replace(SEPARATORS, '')];
+  const isPair = international.startsWith('+') && !national.startsWith('+') && /^\d+$/.test(long);
+  return (
+    isPair &&
+    short.length >= SHORTEST_PHONE_NUMBER &&
+    long.endsWith(short) &&
+    long.length - short.length <= 3 &&
+    new RegExp(`^\\+${long.slice(0, -short.length)}(\\D|${short}$)`).test(international)
+  );
+}
+
 function isReformatted(wanted: string, actual: string): boolean {
-  if (wanted.toLowerCase() === actual.toLowerCase() || isSameDate(wanted, actual)) return true;
+  if (
+    [actual, actual.replace(/^https?:\/\//, '')].some((text) => text.toLowerCase() === wanted.toLowerCase()) ||
+    isSameDate(wanted, actual)
+  )
+    return true;
   const [[amount], shown] = [amountsIn(wanted), amountsIn(actual)];
   if (amount !== undefined && shown.length) {
     const unit = essence(wanted).replace(/\d/g, '');
@@ -37,13 +54,11 @@ function isReformatted(wanted: string, actual: string): boolean {
   }
   // The blanks of a mask that is still incomplete.
   if (actual.includes('_') && !wanted.includes('_')) return false;
+  if (isSameNumberAbroad(wanted, actual) || isSameNumberAbroad(actual, wanted)) return true;
   const [core, held] = [essence(wanted), essence(actual)];
   const isNumbering = /\d/.test(wanted) && !/\p{L}{5}|@/u.test(wanted) && !/^-?\d*[.,]\d+$/.test(wanted);
   const kept = wanted.toLowerCase().replace(isNumbering ? SEPARATORS : /\s/g, '');
-  if (!core || !isSubsequence(kept, actual.toLowerCase())) return false;
-  const added = held.endsWith(core) ? held.slice(0, -core.length) : undefined;
-  const callingCode = /^\+(\d{1,3})/.exec(actual)?.[1];
-  return added === '' || (core.length >= SHORTEST_PHONE_NUMBER && callingCode !== undefined && added === callingCode);
+  return core !== '' && core === held && isSubsequence(kept, actual.toLowerCase());
 }
 
 export function compareText(wanted: string, actual: string): Likeness {

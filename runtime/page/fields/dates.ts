@@ -7,6 +7,7 @@ export interface Day {
 }
 
 const LONGEST_DATE = 80;
+const WEEKDAY = /^(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?$/i;
 const TIME = /(?:T|\b)(\d{1,2}):(\d\d)(?::(\d\d))?\s*(?:([ap])\.?m\b\.?)?/i;
 
 let monthsByName: Map<string, number> | undefined;
@@ -67,8 +68,8 @@ export function isSameDate(wanted: string, shown: string): boolean {
   if (time && !`${wanted}${shown.replace(TIME, '')}`.replace(TIME, '').trim()) return true;
   const [day, other] = daysIn(wanted);
   const candidates = daysIn(shown);
-  const isProse = (text: string): boolean => (text.match(/\p{L}{3,}/gu)?.length ?? 0) > 2;
-  if (!day || isProse(wanted)) return false;
+  const isProse = wanted.match(/\p{L}{3,}/gu)?.some((word) => !monthNamed(word) && !WEEKDAY.test(word));
+  if (!day || isProse) return false;
   // An ambiguous date must keep the order in which it was written.
   return (other ? candidates.slice(0, 1) : candidates).some((candidate) => isoOf(candidate) === isoOf(day));
 }

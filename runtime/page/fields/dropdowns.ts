@@ -3,7 +3,17 @@ import { tidy } from '../../base/text.ts';
 import { isVisible } from '../dom/state.ts';
 import { holdersIn, pieceOf } from '../dom/text.ts';
 import { closest, contains, lineage, parentOf, queryAll } from '../dom/tree.ts';
-import { classesOf, isFloating, isSeen, isShown, referredBy, TRIGGERS, WIDGET_PARTS, wrappersOf } from './parts.ts';
+import {
+  classesOf,
+  isFloating,
+  isSeen,
+  isShown,
+  labelsOf,
+  referredBy,
+  TRIGGERS,
+  WIDGET_PARTS,
+  wrappersOf,
+} from './parts.ts';
 
 const BOX_DEPTH = 6;
 const TALLEST_CLOSED = 120;
@@ -28,7 +38,7 @@ const drawsEdge = (element: Element): boolean => {
 
 /** The outlined area that a person takes for the control. */
 export function boxOf(trigger: Element): Element {
-  const labels = [...referredBy(trigger, 'aria-labelledby'), ...((trigger as HTMLInputElement).labels ?? [])];
+  const labels = [...referredBy(trigger, 'aria-labelledby'), ...labelsOf(trigger)];
   const wrappers = wrappersOf(trigger, BOX_DEPTH);
   const edged = wrappers.find(drawsEdge);
   const holdsLabel = (at: Element): boolean => labels.some((label) => label.matches('label') && contains(at, label));
@@ -51,7 +61,7 @@ export function selectBehind(trigger: Element): HTMLSelectElement | undefined {
   return undefined;
 }
 
-function isLookalike(element: Element): boolean {
+export function isLookalike(element: Element): boolean {
   if (!DROPDOWN_CLASS.test(classesOf(element)) || element.matches('label, option, select, svg, [class*=menu i]'))
     return false;
   const { height } = element.getBoundingClientRect();

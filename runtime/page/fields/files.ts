@@ -3,10 +3,11 @@ import { quote } from '../../base/text.ts';
 import { elementOf } from '../dom/handles.ts';
 import { isDisabled } from '../dom/state.ts';
 import { queryAll } from '../dom/tree.ts';
-import { beginAction } from '../watch.ts';
+import { beginAction, revision, waitUntil } from '../watch.ts';
 import { ownEdit } from './edits.ts';
 import { announce } from './typing.ts';
 
+const DROP_REACTION_MS = 1000;
 const FILE_INPUT = 'input[type=file]';
 
 /** An input of our own, outside the document, that holds the files on their way to the page. */
@@ -74,16 +75,24 @@ export const filesApi = {
     }),
 
   /** Says whether the page took the drop. */
-  dropStaged(id: number): boolean {
+  async dropStaged(id: number): Promise<boolean> {
     const zone = elementOf(id);
     const { left, top, width, height } = zone.getBoundingClientRect();
     const at = { clientX: left + width / 2, clientY: top + height / 2 };
     const init = { ...at, dataTransfer: transferOf(staged()), bubbles: true, cancelable: true, composed: true };
-    const isTaken = (type: string): boolean => !zone.dispatchEvent(new DragEvent(type, init));
+    const isTaken = (type: string, target = zone): boolean => !target.dispatchEvent(new DragEvent(type, init));
     beginAction();
     isTaken('dragenter');
-    if (isTaken('dragover')) return isTaken('drop');
-    isTaken('dragleave');
-    return false;
+    if (!isTaken('dragover')) {
+      isTaken('dragleave');
+      return false;
+    }
+    // Pages cancel stray drops everywhere, so that the browser does not open the file. Then only a change tells.
+    const isTakenAnywhere = isTaken('dragover', document.documentElement);
+    const before = revision();
+    return (
+      isTaken('drop') &&
+      (!isTakenAnywhere || ((await waitUntil(() => revision() !== before, DROP_REACTION_MS)) ?? false))
+    );
   },
 };

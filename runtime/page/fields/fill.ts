@@ -6,6 +6,7 @@ import { inFormatOf, opensCalendar } from './calendar.ts';
 import { isKept } from './compare.ts';
 import { type Day, daysIn, timeIn } from './dates.ts';
 import { isReadOnly } from './describe.ts';
+import { selectBehind } from './dropdowns.ts';
 import { ownEdit } from './edits.ts';
 import { valueOf } from './kinds.ts';
 import { labelOf } from './labels.ts';
@@ -192,13 +193,19 @@ function fillWidget(widget: Widget, request: Request): Verdict {
   const fill = IN_PAGE[widget.kind];
   if (Array.isArray(value) && value.length > 1 && !takesSeveral(widget) && !/file|dropdown/.test(widget.kind))
     return refuse(widget, { refused: `takes one value, not ${value.length}` });
+  if (widget.kind === 'dropdown' && selectBehind(widget.element)?.disabled)
+    return () => ({ blocked: { obstacle: 'disabled', reason: 'disabled' } });
   if (widget.kind === 'dropdown' && opensCalendar(widget.element)) return planDate(widget, request);
   if (fill || widget.kind === 'editor') {
     const surface = surfaceOf(widget.element);
     if (!(surface instanceof Element)) return () => ({ blocked: surface });
     const isTypedOnly = (options.plain || options.append) && !widget.element.hasAttribute('readonly');
     if (widget.kind === 'text' && opensCalendar(widget.element) && !isTypedOnly) return planDate(widget, request);
-    if (!focusOn(widget.element)) return () => ({ blocked: { obstacle: 'covered', reason: 'not taking the focus' } });
+    const hasFocus = focusOn(widget.element);
+    // Some apps put another input in its place when it gets the focus.
+    widget.element = currentOf(widget.element);
+    if (!hasFocus && !focusOn(widget.element))
+      return () => ({ blocked: { obstacle: 'covered', reason: 'not taking the focus' } });
   }
   // Checked after the focus, which some fields wait for to keep autofill out.
   if (isReadOnly(widget) && widget.kind === 'text' && opensSomething(widget.element))

@@ -38,13 +38,17 @@ export function kindOf(field: Element): FieldKind {
 
 const CELLS = 'input:is([maxlength="1"], [size="1"], [autocomplete=one-time-code])';
 const FEWEST_CELLS = 4;
+const MOST_CELLS = 12;
 
 /** The boxes of a code that is typed one character to a box, if `input` is one of them. */
 export function cellsAround(input: Element): Element[] | undefined {
   if (!input.matches(CELLS)) return undefined;
   for (const row of lineage(input).slice(1, 5)) {
-    const cells = queryAll(NATIVE, row).filter((cell) => cell.matches(CELLS) && cell.checkVisibility());
-    if (cells.length >= FEWEST_CELLS) return cells;
+    if (row.childElementCount > MOST_CELLS * 3 || (row.matches('td') && !input.matches('[maxlength]'))) break;
+    const cells = queryAll(CELLS, row).filter((cell) => cell.checkVisibility());
+    if (cells.length < FEWEST_CELLS) continue;
+    const [first, second] = cells.map((cell) => cell.getBoundingClientRect().top);
+    return cells.length <= MOST_CELLS && first === second ? cells : undefined;
   }
   return undefined;
 }

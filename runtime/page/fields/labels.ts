@@ -2,9 +2,10 @@
 import { clip, tidy } from '../../base/text.ts';
 import { nameOf, nearbyLabel } from '../dom/names.ts';
 import { textOf } from '../dom/text.ts';
-import { childrenOf, closest, contains, lineage, queryAll } from '../dom/tree.ts';
+import { childrenOf, closest, contains, lineage } from '../dom/tree.ts';
 import { boxOf, inputOf, selectBehind } from './dropdowns.ts';
-import { classesOf, GROUPS, isShown, labelsOf, referredBy, WIDGET_PARTS, wrappersOf } from './parts.ts';
+import { TOGGLES } from './kinds.ts';
+import { classesOf, GROUPS, isShown, labelsOf, partsIn, RADIOS, referredBy, wrappersOf } from './parts.ts';
 import type { Widget } from './widgets.ts';
 
 const LONGEST_LABEL = 300;
@@ -72,10 +73,7 @@ function questionOf({ element, parts }: Widget): string {
   const group = closest(parts[0] as Element, GROUPS);
   const members = new Set(parts);
   const isOwn =
-    group &&
-    queryAll(WIDGET_PARTS, group).every(
-      (part) => members.has(part) || !isShown(part) || group.matches('[role=radiogroup]'),
-    );
+    group && partsIn(group).every((part) => members.has(part) || !isShown(part) || group.matches('[role=radiogroup]'));
   const start = members.has(element) ? (element.closest('label') ?? element) : element;
   const own = isOwn ? nameOf(group) : '';
   const inner = members.has(element) ? '' : nearbyLabel(parts[0]?.closest('label') ?? (parts[0] as Element), false);
@@ -87,21 +85,31 @@ function questionOf({ element, parts }: Widget): string {
   );
 }
 
+/** The name that the page gives a control. What is written beside it beats a name for screen readers that omits it. */
+function givenName(control: Element): string {
+  if (control.hasAttribute('aria-labelledby') || control.matches('[role]:not(input, select, textarea, [id])'))
+    return nameOf(control);
+  const written =
+    labelsOf(control)
+      .map((label) => textBeside(label, control))
+      .find(Boolean) ?? '';
+  const spoken = tidy(control.ariaLabel ?? '');
+  return (
+    (spoken.includes(withoutMarks(written)) && spoken) ||
+    written ||
+    (control.matches(`${TOGGLES}, ${RADIOS}`) ? textOf(control) : '')
+  );
+}
+
 function plainLabel(field: Element): string {
-  const written = field.hasAttribute('aria-labelledby')
-    ? ''
-    : labelsOf(field)
-        .map((label) => textBeside(label, field))
-        .find(Boolean);
-  if (written && !field.ariaLabel?.includes(withoutMarks(written))) return written;
-  const name = field.matches(WIDGET_PARTS) ? nameOf(field) : field.ariaLabel || nearbyLabel(field) || nameOf(field);
-  if (name && name !== tidy(field.getAttribute('placeholder') ?? '')) return name;
+  const name = givenName(field);
+  if (name) return name;
   // A component may be labelled from outside, and a label that is not linked still beats a placeholder.
   const host = (field.getRootNode() as ShadowRoot).host as Element | undefined;
   const wrappers = wrappersOf(field, 4);
   const loose = wrappers
     .map((at) => at.previousElementSibling)
-    .find((at) => at?.matches('label, [class*=label i]:not(:has(input, select))'));
+    .find((at) => at?.matches(':is(label, th, td, dt, [class*=label i]):not(:has(input, select, textarea))'));
   const isFree = loose && !(loose as HTMLLabelElement).control?.checkVisibility();
   const hostLabel = host && (labelsOf(host)[0] ?? host.closest('label'));
   return (
@@ -109,8 +117,9 @@ function plainLabel(field: Element): string {
     host?.ariaLabel ||
     host?.getAttribute('label') ||
     (isFree && textOf(loose)) ||
-    name ||
-    nearbyLabel(field)
+    tidy(field.getAttribute('placeholder') ?? field.getAttribute('title') ?? '') ||
+    nearbyLabel(field) ||
+    (field.matches('select, textarea') ? '' : textOf(field))
   );
 }
 
@@ -130,4 +139,4 @@ export const withoutMarks = (label: string): string =>
 export const labelOf = (widget: Widget): string => withoutMarks(writtenLabel(widget));
 
 export const buttonLabel = (button: Element): string =>
-  nameOf(button) || textOf(button) || (button.getAttribute('value') ?? '');
+  givenName(button) || nearbyLabel(button) || (button.getAttribute('value') ?? '');

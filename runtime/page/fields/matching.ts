@@ -1,6 +1,6 @@
 // Decides which option a text means, or that it means none or several.
 import { quote, quoteAll, tidy } from '../../base/text.ts';
-import { aliasesOf } from './aliases.ts';
+import { aliasesOf, isCode } from './aliases.ts';
 
 export type MatchMethod = 'exact' | 'alias' | 'fuzzy';
 
@@ -53,10 +53,15 @@ const partsOf = (text: string): string[] =>
   text
     .replace(/(?<=\d),(?=\d)/g, '')
     .split(REMARK)
-    .map(plain)
-    .filter(Boolean);
+    .map((part) => part.replace(/[)\]>]\s*$/, '').trim())
+    .filter(plain);
 
-const namesOf = (text: string): string[] => [text, ...aliasesOf(text)].map(plain);
+/** Makes a test for `text` under any of its names. */
+function isNameOf(text: string): (label: string) => boolean {
+  const aliases = aliasesOf(text);
+  const names = new Set([text, ...aliases.filter((alias) => !isCode(alias))].map(plain));
+  return (label) => names.has(plain(label)) || aliases.includes(label);
+}
 
 /** From the surest way to the loosest. The first that fits any option decides. */
 function* waysToMatch(wanted: string, exact: boolean): Generator<[MatchMethod, (choice: Choice) => boolean]> {
@@ -69,14 +74,14 @@ function* waysToMatch(wanted: string, exact: boolean): Generator<[MatchMethod, (
   if (!plain(text)) return;
   yield ['fuzzy', ({ label }) => plain(label) === plain(text)];
   yield ['alias', ({ value }) => value !== undefined && lower(value) === lower(text)];
-  const names = namesOf(text);
-  yield ['alias', ({ label, title }) => names.includes(plain(title ?? label))];
-  const parts = partsOf(text).map(namesOf);
+  const isName = isNameOf(text);
+  yield ['alias', ({ label, title }) => isName(title ?? label)];
+  const parts = partsOf(text).map(isNameOf);
   yield [
     'fuzzy',
     ({ label }) => {
       const [first = '', ...remarks] = partsOf(label);
-      return parts.every((part, at) => (at ? remarks : [first]).some((own) => part.includes(own)));
+      return parts.every((part, at) => (at ? remarks : [first]).some(part));
     },
   ];
 }

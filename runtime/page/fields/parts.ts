@@ -2,6 +2,7 @@
 import { isVisible } from '../dom/state.ts';
 import { contains, lineage, parentOf, queryAll } from '../dom/tree.ts';
 import { CODE_EDITORS, NATIVE, TOGGLES } from './kinds.ts';
+import { memoized } from './memo.ts';
 
 export const RADIOS = 'input[type=radio], [role=radio]';
 export const CHECKBOXES = 'input[type=checkbox]:not([role=switch]), [role=checkbox]';
@@ -13,13 +14,20 @@ export const STEPPERS = ':is([role=slider], [role=spinbutton]):not(input)';
 export const OPENERS = 'button:is([aria-haspopup=dialog], [aria-haspopup=grid])';
 export const WIDGET_PARTS = `${NATIVE}, ${TOGGLES}, ${RADIOS}, ${TRIGGERS}, ${STEPPERS}, ${CODE_EDITORS}, [role=listbox], [contenteditable]:not([contenteditable=false])`;
 
+/** The browser's own `labels` searches the whole document for each control. */
+const labelsIn = memoized((root: Node) => {
+  const byControl = new Map<Element | null, Element[]>();
+  for (const label of (root as Document).querySelectorAll('label')) {
+    const control = label.htmlFor ? ((root as Document).getElementById?.(label.htmlFor) ?? null) : label.control;
+    byControl.set(control, [...(byControl.get(control) ?? []), label]);
+  }
+  return byControl;
+});
+
 /** Also of elements that the browser does not let a label be for. */
-export function labelsOf(element: Element): Element[] {
-  const { labels, id } = element as HTMLInputElement;
-  return [
-    ...(labels ?? (id ? (element.getRootNode() as Document).querySelectorAll(`label[for="${CSS.escape(id)}"]`) : [])),
-  ];
-}
+export const labelsOf = (element: Element): Element[] => labelsIn(element.getRootNode()).get(element) ?? [];
+
+export const partsIn = memoized((scope: Element) => queryAll(WIDGET_PARTS, scope));
 
 export const classesOf = (element: Element): string => element.getAttribute('class') ?? '';
 
@@ -48,13 +56,13 @@ export function isShown(part: Element): boolean {
   // Libraries keep a native control beside their own, only to send its value.
   if (part.matches('[aria-hidden=true][tabindex="-1"], select[hidden]')) return false;
   if (!part.matches(`${RADIOS}, ${TOGGLES}`))
-    return isSeen(part) || (part.matches(`${TRIGGERS}, [autocomplete=one-time-code]`) && isVisible(part));
+    return isSeen(part) || (part.matches(`${TRIGGERS}, [autocomplete=one-time-code], [type=range]`) && isVisible(part));
   return isVisible(part) || labelsOf(part).some(isVisible);
 }
 
-/** The shown parts in `scope` that have nothing to do with `own`. */
-export const strangersIn = (scope: Element, own: Element): Element[] =>
-  queryAll(WIDGET_PARTS, scope).filter(
+/** Whether `scope` shows a part that has nothing to do with `own`. */
+export const holdsStranger = (scope: Element, own: Element): boolean =>
+  partsIn(scope).some(
     (part) => !contains(own, part) && !contains(part, own) && isShown(part) && !isFloating(part, own),
   );
 
@@ -72,7 +80,7 @@ export function layerOf(element: Element, anchor: Element): Element | undefined 
 export function wrappersOf(element: Element, most: number): Element[] {
   const wrappers = [element];
   for (const at of lineage(element).slice(1, most + 1)) {
-    if (at.matches('form, body, tr, dialog, [role=dialog], [role=row]') || strangersIn(at, element).length) break;
+    if (at.matches('form, body, tr, dialog, [role=dialog], [role=row]') || holdsStranger(at, element)) break;
     wrappers.push(at);
   }
   return wrappers;

@@ -5,7 +5,7 @@ import { focusedElement, queryAll } from '../dom/tree.ts';
 import { waitUntil } from '../watch.ts';
 import { truthOf } from './aliases.ts';
 import { compareText, isKept, type Likeness } from './compare.ts';
-import { isOn, NATIVE } from './kinds.ts';
+import { CODE_EDITORS, isOn, NATIVE } from './kinds.ts';
 import { labelOf } from './labels.ts';
 import { matchChoice } from './matching.ts';
 import { asList, asText, choicesOf, heldBy, holdsSecret, type Value } from './values.ts';
@@ -78,6 +78,19 @@ export function lossOf({ likeness, actual }: Reading, before: string): string {
   return actual ? `changed the value to ${quote(actual)}` : 'rejected the value and emptied itself';
 }
 
+/** A code editor draws only the lines in view, and those change as it scrolls. */
+function showsStill(widget: Widget, { shown, reading }: { shown: string; reading: Reading }): boolean {
+  const now = asText(heldBy(widget));
+  const squeezed = (text: string): string => text.replace(/\s/g, '');
+  return (
+    now === shown ||
+    (widget.element.matches(CODE_EDITORS) &&
+      /\S/.test(now) &&
+      shown !== reading.actual &&
+      squeezed(reading.actual).includes(squeezed(now)))
+  );
+}
+
 function differenceAt({ id, expected }: { id: number; expected: Value }, index: number): Difference[] {
   const element = elementIfThere(id) ?? elementIfThere(successors.get(id) ?? 0);
   const proof = element && proofs.get(element);
@@ -88,7 +101,7 @@ function differenceAt({ id, expected }: { id: number; expected: Value }, index: 
   let reading: Reading;
   if (typeof expected === 'boolean' && widget.parts.length > 1 && widget.parts.includes(element)) {
     reading = { likeness: isOn(element) === expected ? 'same' : 'changed', actual: String(isOn(element)) };
-  } else if (proof?.wanted === asText(expected) && proof.shown === asText(heldBy(widget))) reading = proof.reading;
+  } else if (proof?.wanted === asText(expected) && showsStill(widget, proof)) reading = proof.reading;
   else reading = readBack(widget, expected);
   if (reading.likeness === 'same') return [];
   return [

@@ -2,7 +2,7 @@
 import { isDisabled, isVisible } from '../dom/state.ts';
 import { focusedElement, lineage } from '../dom/tree.ts';
 import { aimAt, type Obstacle } from '../pointer.ts';
-import { strangersIn, TRIGGERS } from './parts.ts';
+import { holdsStranger, TRIGGERS } from './parts.ts';
 
 /** How many ancestors may be a control's own decoration, and by how much each may be taller than it. */
 const SKIN_DEPTH = 3;
@@ -14,7 +14,7 @@ function skinsOf(control: Element): Element[] {
   return lineage(control)
     .slice(1, 1 + SKIN_DEPTH)
     .filter((skin) => isVisible(skin) && skin.getBoundingClientRect().height <= tallest && !skin.matches('body, form'))
-    .filter((skin) => !strangersIn(skin, control).length);
+    .filter((skin) => !holdsStranger(skin, control));
 }
 
 function findSurface(control: Element): Element | Obstacle {

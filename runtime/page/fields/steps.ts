@@ -45,7 +45,10 @@ function planPresses(job: Job): Presses | Refusal {
   const target = elementOf(job.id);
   const choices = choicesOf(widget);
   const changing = (button: Element, on: boolean): Presses['buttons'] =>
-    isOn(button) === on && button.ariaChecked !== 'mixed' ? [] : [{ id: idOf(button), on }];
+    // A half-checked box is checked by the first press.
+    (button.ariaChecked === 'mixed' ? [true, ...(on ? [] : [false])] : isOn(button) === on ? [] : [on]).map(
+      (state) => ({ id: idOf(button), on: state }),
+    );
   if (!choices || (typeof value === 'boolean' && widget.parts.includes(target))) {
     const button = choices ? target : widget.element;
     const on = truthOf(asText(value));
@@ -124,13 +127,14 @@ export const stepsApi = {
 
   heldFor: (job: Job): Value => heldBy(widgetFor(job)),
 
-  /** With `copied`, what counts is the text that the editor has selected. */
-  async prove(job: Job, wanted: Value, copied = false): Promise<Proof> {
+  /** Code must be exact, and is read from the selection, which must be all of it. */
+  async prove(job: Job, wanted: Value, isCode = false): Promise<Proof> {
     await nextTask();
     const widget = widgetFor(job);
-    const actual = copied ? copiedText() : '';
+    const actual = isCode ? copiedText() : '';
     const reading = actual ? { likeness: compareText(asText(wanted), actual), actual } : readBack(widget, wanted);
-    if (!isKept(reading.likeness)) return { refused: lossOf(reading, asText(job.before)) };
+    if (isCode ? reading.likeness !== 'same' : !isKept(reading.likeness))
+      return { refused: lossOf(reading, asText(job.before)) };
     noteProof(job.id, widget, job.value, reading);
     return {
       readback: reading.actual,

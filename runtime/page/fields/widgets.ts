@@ -1,14 +1,16 @@
 // A widget is one field as a person sees it, however many elements it is made of.
 import { closest, contains, lineage, queryAll } from '../dom/tree.ts';
 import { opensCalendar } from './calendar.ts';
-import { inputOf, LOOKALIKES, TEXT_BOXES, triggerOf } from './dropdowns.ts';
+import { inputOf, isLookalike, LOOKALIKES, TEXT_BOXES, triggerOf } from './dropdowns.ts';
 import { cellsAround, fieldOf, kindOf } from './kinds.ts';
+import { memoized } from './memo.ts';
 import {
   CHECKBOXES,
   commonAncestor,
   GROUPS,
   isShown,
   OPENERS,
+  partsIn,
   RADIOS,
   STEPPERS,
   TRIGGERS,
@@ -41,6 +43,8 @@ export interface Widget {
   parts: Element[];
 }
 
+/** More checkboxes than this pick the rows of a list, and answer no one question. */
+const MOST_CHECKBOXES = 300;
 const DROP_ZONES = '[class*=dropzone i], [class*=drop-zone i], [class*=droparea i], [class*=drop-area i], [ondrop]';
 
 /** The first part of each group, by the element that stands for it. */
@@ -51,36 +55,49 @@ const single = (kind: WidgetKind, element: Element): Widget => ({ kind, element,
 function gather(kind: WidgetKind, parts: Element[]): Widget {
   const holder = commonAncestor(parts);
   const members = new Set(parts);
-  const holdsOthers = queryAll(WIDGET_PARTS, holder).some(
+  const holdsOthers = partsIn(holder).some(
     (part) => !members.has(part) && isShown(part) && !parts.some((own) => contains(own, part)),
   );
   if (!holdsOthers) firstParts.set(holder, parts[0] as Element);
   return { kind, element: holdsOthers ? (parts[0] as Element) : holder, parts };
 }
 
-function namesakesOf(button: Element, selector: string): Element[] {
-  if (!(button instanceof HTMLInputElement) || !button.name) return [];
-  const named = (button.getRootNode() as Document).querySelectorAll(`input[name="${CSS.escape(button.name)}"]`);
-  return [...named].filter((other) => other.matches(selector) && (other as HTMLInputElement).form === button.form);
-}
+const inputsByName = memoized((owner: Node) => {
+  const byName = new Map<string, Element[]>();
+  const inputs = owner instanceof HTMLFormElement ? owner.elements : (owner as Document).querySelectorAll('input');
+  for (const input of inputs as Iterable<HTMLInputElement>) {
+    const key = `${input.type} ${input.name}`;
+    if (!input.name || (input.form ?? owner) !== owner) continue;
+    if (!byName.get(key)?.push(input)) byName.set(key, [input]);
+  }
+  return byName;
+});
+
+/** The buttons of a group that holds nothing else. */
+const buttonsIn = memoized((group: Element): Element[] => {
+  // A component's own children are outside the shadow root that holds its group.
+  const inside = partsIn((group.getRootNode() as ShadowRoot).host ?? group).filter(
+    (part) => contains(group, part) && isShown(part),
+  );
+  const [radios, boxes] = [
+    inside.filter((part) => part.matches(RADIOS)),
+    inside.filter((part) => part.matches(CHECKBOXES)),
+  ];
+  return group.matches('[role=radiogroup]') || radios.length === inside.length
+    ? radios
+    : boxes.length === inside.length
+      ? boxes
+      : [];
+});
 
 function groupOf(button: Element): Widget {
-  const [kind, selector] = button.matches(RADIOS)
-    ? (['radios', RADIOS] as const)
-    : (['checkboxes', CHECKBOXES] as const);
-  let parts = namesakesOf(button, selector);
+  const kind = button.matches(RADIOS) ? 'radios' : 'checkboxes';
+  const { form, type, name } = button as HTMLInputElement;
+  let parts = inputsByName(form ?? button.getRootNode()).get(`${type} ${name}`) ?? [];
   const group = closest(button, GROUPS) ?? (button.matches('[role=radio]') ? button.parentElement : undefined);
-  if (parts.length < 2 && group) {
-    // A component's own children are outside the shadow root that holds its group.
-    const inside = queryAll(WIDGET_PARTS, (group.getRootNode() as ShadowRoot).host ?? group).filter(
-      (part) => contains(group, part) && isShown(part),
-    );
-    const alike = inside.filter((part) => part.matches(selector));
-    if (alike.length === inside.length || group.matches('[role=radiogroup]')) parts = alike;
-  }
-  return parts.includes(button) && parts.length > 1
-    ? gather(kind, parts)
-    : single(kind === 'radios' ? kind : 'toggle', button);
+  if (parts.length < 2 && group) parts = buttonsIn(group);
+  const isGroup = parts.length > 1 && (kind === 'radios' || parts.length <= MOST_CHECKBOXES) && parts.includes(button);
+  return isGroup ? gather(kind, parts) : single(kind === 'radios' ? kind : 'toggle', button);
 }
 
 function stepperOf(stepper: Element): Widget {
@@ -117,11 +134,15 @@ function isPopupList({ kind, element }: Widget): boolean {
   );
 }
 
+const couldBeField = (element: Element): boolean =>
+  element.matches(`${WIDGET_PARTS}, ${OPENERS}, ${DROP_ZONES}`) || isLookalike(element);
+
 /** The widgets that a person sees, in the order of the page. A file input counts even when it is hidden. */
 export function widgetsIn(scope?: Element): Widget[] {
   const seen = new Set<Element>();
   const widgets = queryAll(`${WIDGET_PARTS}, ${OPENERS}, ${LOOKALIKES}, ${DROP_ZONES}`, scope).flatMap((part) => {
-    const isWanted = !seen.has(part) && (part.matches('[type=file]:not(body > *)') || isShown(part));
+    const isWanted =
+      !seen.has(part) && couldBeField(part) && (part.matches('[type=file]:not(body > *)') || isShown(part));
     const widget = isWanted ? widgetAround(part) : undefined;
     if (!widget || widget.parts.some((own) => seen.has(own)) || isPopupList(widget)) return [];
     for (const own of widget.parts) seen.add(own);
