@@ -8,6 +8,7 @@ import { isJsonList, parameterNamed, typedValues } from './values.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_WITHIN_LINES = 50;
+const TOTALS = /^((grand|sub)?totals?|sum|summe|gesamt|totale|totaal)$/;
 
 interface Header {
   delimiter: string;
@@ -105,7 +106,10 @@ export function csvRows(text: string, { schema, parameterFor }: Columns): RawRow
   // Files that were joined repeat the header. In a single column, the same word could be a value.
   const isData = (cells: string[]): boolean =>
     cells.some(Boolean) && (width < 2 || cells.map(essence).join() !== heading);
-  return recordsBelow(text, header)
-    .filter(({ cells }) => isData(cells))
-    .map(({ line, cells }) => ({ line, read: () => read(cells) }));
+  const records = recordsBelow(text, header).filter(({ cells }) => isData(cells));
+  const last = records.at(-1);
+  if (last && records.length > 1 && width > 1 && TOTALS.test(essence(last.cells.find(Boolean) ?? ''))) {
+    throw refusal(`Line ${last.line} looks like a row of totals. Delete it or, if it is a record, move it up.`);
+  }
+  return records.map(({ line, cells }) => ({ line, read: () => read(cells) }));
 }

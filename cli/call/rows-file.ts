@@ -87,6 +87,8 @@ async function rowsIn(path: string, tool: Tool, defaults: object, ignored: strin
   const text = await textOf(path);
   if (!text.trim()) throw refusal('It is empty.');
   const isJson = /\.(jsonl?|ndjson)$/i.test(path) || text.trimStart().startsWith('{');
+  if (/^\s*\[\s*\{/.test(text))
+    throw refusal('It is one JSON list. Write one object to a line, as `jq -c ".[]"` does.');
   const raw = (isJson ? jsonRows : csvRows)(text, columnsOf(tool.inputSchema, ignored));
   if (raw.length > MOST_ROWS) throw refusal(`It is over the limit of ${MOST_ROWS} rows.`);
   const rows: InputRow[] = [];

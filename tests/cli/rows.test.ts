@@ -55,6 +55,8 @@ test.each<[string | Buffer, RegExp]>([
   ['title\nSmith, Ann', /more cells than the header/],
   ['title,paid\na,yes\nExported on Monday', /Line 3: It has 1 of/],
   ['title,paid\na,yes\n"b,no', /Line 3 is not valid CSV/],
+  ['title,unit_price\na,1\nTotal,1', /Line 3 looks like a row of totals/],
+  ['[{"title":"a"}]', /one JSON list/],
   ['a,1\nb,2', /No line names the columns/],
   [Buffer.from('title\nCafé', 'latin1'), /Line 2 is not UTF-8/],
   ['{"title":"a"}\n{"title":', /Line 2: It is not one whole JSON/],

@@ -52,6 +52,9 @@ const FLAGS = [
   '--disable-sync',
   '--metrics-recording-only',
   '--no-pings',
+  // The flags above leave on-demand component updates and a check for Google accounts, which these send nowhere.
+  '--component-updater=url-source=data:',
+  '--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}',
   // Each client's tab runs at full speed, whichever is in front.
   '--disable-background-timer-throttling',
   '--disable-backgrounding-occluded-windows',
