@@ -6,6 +6,7 @@ import { refusal } from '../../runtime/base/failure.ts';
 import { homeFolder } from '../../runtime/base/settings.ts';
 import { privateFolder } from '../../runtime/base/stored.ts';
 import { quote } from '../../runtime/base/text.ts';
+import { urlOf } from '../../runtime/operations/address.ts';
 import type { Manifest } from '../../runtime/operations/manifest.ts';
 import { Catalogue, holdsServer, serverOf } from '../../runtime/router/catalogue.ts';
 import {
@@ -54,7 +55,11 @@ export async function activeServer(app: string): Promise<{ folder: string; versi
 export function releaseOf({ app, displayName, version, url, operations }: Manifest): Release {
   const total = operations.reduce((sum, { confidence }) => sum + confidence, 0);
   const confidence = Math.round((100 * total) / Math.max(1, operations.length)) / 100;
-  return { app, about: { displayName }, server: { version, url, operationCount: operations.length, confidence } };
+  const starts = operations.flatMap(({ steps: [first] }) =>
+    url && first?.action === 'open' ? urlOf(url, first.path.split('{')[0] as string) : [],
+  );
+  const opens = [...new Set(starts.filter((start) => URL.canParse(start)).map((start) => new URL(start).pathname))];
+  return { app, about: { displayName }, server: { version, url, operationCount: operations.length, confidence, opens } };
 }
 
 /** Adds a version of an app, makes it the one in use, and returns its folder. */

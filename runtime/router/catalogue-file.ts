@@ -21,6 +21,8 @@ export interface ServerEntry {
   generatedAt?: string;
   /** The installation that this version is bound to. */
   url?: string;
+  /** The paths at which its operations start. */
+  opens?: string[];
   /** Of the files that an install takes from the server. */
   contentHash?: string;
   /** Of src/commands.ts as we generated it, to tell a hand edit. */
@@ -59,6 +61,7 @@ const SERVER: Schema = {
     confidence: { type: 'number', minimum: 0, maximum: 1 },
     generatedAt: text,
     url: text,
+    opens: { type: 'array', items: text },
     contentHash: text,
     codeAllowed: { type: 'boolean' },
   },

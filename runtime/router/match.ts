@@ -2,6 +2,7 @@ import { refusal } from '../base/failure.ts';
 import { quote } from '../base/text.ts';
 import type { Catalogue, CataloguedApp } from './catalogue.ts';
 import { UrlPattern } from './url-pattern.ts';
+import { activeEntry } from './versions.ts';
 
 const patterns = new WeakMap<CataloguedApp, UrlPattern>();
 
@@ -22,32 +23,39 @@ export function webAddress(text: string): URL {
   throw refusal(`${quote(text)} is not an http or https address.`);
 }
 
-/** How many leading path segments the address shares with the app's own, less those of the app's that it lacks. */
-function closeness({ entry }: CataloguedApp, url: URL): number {
-  if (!entry.url || !URL.canParse(entry.url)) return 0;
-  const own = new URL(entry.url).pathname.split('/').filter(Boolean);
-  const asked = url.pathname.split('/').filter(Boolean);
-  const differsAt = own.findIndex((segment, index) => segment !== asked[index]);
-  return differsAt < 0 ? own.length : differsAt - 0.5;
+const segments = (path: string): string[] => path.split('/').filter(Boolean);
+
+/** How many leading segments the paths share, and a half more if that is all of `own`. */
+function shared(own: string, url: URL): number {
+  const asked = segments(url.pathname);
+  const differsAt = segments(own).findIndex((segment, index) => segment !== asked[index]);
+  return differsAt < 0 ? segments(own).length + 0.5 : differsAt;
+}
+
+/** Tells apps on one origin apart: by where each is installed, then by the pages that its operations open. */
+function closeness({ entry }: CataloguedApp, url: URL): { installed: number; opened: number } {
+  const home = entry.url && URL.canParse(entry.url) ? new URL(entry.url).pathname : '/';
+  const opened = (activeEntry(entry)?.opens ?? [home]).reduce((most, path) => Math.max(most, shared(path, url)), 0);
+  return { installed: shared(home, url), opened };
 }
 
 export interface Match {
   app: CataloguedApp;
-  /** No other app fits the address better. */
+  /** No other app fits the address clearly better. */
   best: boolean;
 }
 
-/** The apps whose pattern matches, best first: by pattern, then by the app's own address, then the latest added. */
+/** The apps whose pattern matches, best first: by pattern, then by closeness, then the latest added. */
 export function appsAt(catalogue: Catalogue, url: URL): Match[] {
-  const found: Array<{ app: CataloguedApp; specificity: number; near: number }> = [];
+  const found: Array<{ app: CataloguedApp; specificity: number; installed: number; opened: number }> = [];
   for (const app of catalogue.apps.values()) {
     const specificity = patternOf(app)?.specificity(url);
-    if (specificity !== undefined && app.entry.mcps.length) found.push({ app, specificity, near: closeness(app, url) });
+    if (specificity !== undefined && app.entry.mcps.length) found.push({ app, specificity, ...closeness(app, url) });
   }
-  const sorted = found.reverse().sort((a, b) => b.specificity - a.specificity || b.near - a.near);
-  const [first] = sorted;
-  return sorted.map(({ app, specificity, near }) => ({
+  found.reverse().sort((a, b) => b.specificity - a.specificity || b.installed - a.installed || b.opened - a.opened);
+  const [first] = found;
+  return found.map(({ app, specificity, installed, opened }) => ({
     app,
-    best: specificity === first?.specificity && near === first.near,
+    best: specificity === first?.specificity && installed === first.installed && opened >= Math.floor(first.opened),
   }));
 }

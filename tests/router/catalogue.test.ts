@@ -8,7 +8,7 @@ import { appsAt } from '../../runtime/router/match.ts';
 import { useVersion } from '../../runtime/router/versions.ts';
 import { webmcp } from '../support/cli.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { catalogueOf, folderWith, listed, notesManifest, storedCatalogue } from './notes-app.ts';
+import { catalogueOf, folderWith, listed, notesManifest, operation, storedCatalogue } from './notes-app.ts';
 
 let home: string;
 beforeEach(() => void vi.stubEnv('WEBMCP_HOME', (home = scratchFolder())));
@@ -84,6 +84,13 @@ it('tells apps on one host apart by port and path, and prefers the latest of equ
   expect((await routed('http://host.test:81/wikis'))[0]).toBe('root');
   expect(await routed('http://host.test:82/wiki/')).toEqual(['other-too', 'other']);
   expect(await routed('http://host.test:8/')).toEqual([]);
+});
+
+it('tells apps learned on one origin apart by the pages that they open', async () => {
+  for (const [app, path] of Object.entries({ root: '/', wiki: '/apps/wiki/{id}/edit', git: '/apps/git/new?title={title}' }))
+    await publish({ app, operations: [operation('act', 1, path)] });
+  const first = async (path: string) => (await routed(`https://notes.test${path}`))[0];
+  expect([await first('/apps/wiki/Home'), await first('/apps/git/'), await first('/help')]).toEqual(['wiki', 'git', 'root']);
 });
 
 it('removes a version or an app, but no folder that is not ours', async () => {

@@ -155,6 +155,28 @@ describe('a learned server', () => {
   });
 });
 
+it('routes to a server learned a moment ago, in the same tab, and that server works at another address', async () => {
+  const [here, there] = await Promise.all([startNotes(), startNotes()]);
+  try {
+    const { targetId } = await router.must('learn_start', { app: 'memos', url: here.url });
+    await browser.asPerson(targetId, async (page) => {
+      await page.getByLabel('Title').fill('Shown once');
+      await page.getByRole('button').click();
+      await page.getByText('Shown once').waitFor();
+    });
+    await router.must('learn_stop', { name: 'add_memo', values: { title: 'Shown once' } });
+    await router.must('learn_generate', { app: 'memos' });
+    expect(await router.must('webmcp_route')).toMatchObject({ tier: 'learned', app: 'memos' });
+    expect((await cli('install', (await cli('pack', 'memos')).body.path, '--url', there.url)).code).toBe(0);
+    expect((await call('memos', 'add_memo', { title: 'Elsewhere' })).body).toMatchObject({ success: true });
+    expect([here.notes, there.notes]).toEqual([['Shown once'], ['Elsewhere']]);
+    expect(await browser.asPerson(targetId, async (page) => page.url())).toBe(`${there.url}/`);
+  } finally {
+    here.close();
+    there.close();
+  }
+});
+
 describe("a page's own tools", () => {
   it('are listed without disturbing the tab', async () => {
     const before = await openTabs();
