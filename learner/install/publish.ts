@@ -59,7 +59,11 @@ export function releaseOf({ app, displayName, version, url, operations }: Manife
     url && first?.action === 'open' ? urlOf(url, first.path.split('{')[0] as string) : [],
   );
   const opens = [...new Set(starts.filter((start) => URL.canParse(start)).map((start) => new URL(start).pathname))];
-  return { app, about: { displayName }, server: { version, url, operationCount: operations.length, confidence, opens } };
+  return {
+    app,
+    about: { displayName },
+    server: { version, url, operationCount: operations.length, confidence, opens },
+  };
 }
 
 /** Adds a version of an app, makes it the one in use, and returns its folder. */

@@ -18,8 +18,8 @@ export class PageTier {
 
   constructor(private readonly workspace: Workspace) {}
 
-  /** Never takes the client's tab away from a page that it shows. */
-  offers(url: URL, deadline: Deadline): Promise<Offer[]> {
+  /** Never takes the client's tab away from a page that it shows. After a redirect, the app is where it led. */
+  offers(url: URL, deadline: Deadline): Promise<{ app: string; tools: Offer[] }> {
     return this.workspace.inTurn(deadline, async () => {
       const own = await deadline.race(this.workspace.tab());
       const there = own.url === url.href;
@@ -32,8 +32,8 @@ export class PageTier {
         const offers = await Deadline.run(Math.min(LOOK_MS, deadline.remainingMs), (limit) =>
           Driver.use(tab, limit, look),
         );
-        if (offers.length) this.lookedAt = tab === own ? undefined : { url, at: performance.now() };
-        return offers;
+        if (offers.length) this.lookedAt = tab === own ? undefined : { url: new URL(tab.url), at: performance.now() };
+        return { app: originOf(tab.url), tools: offers };
       } finally {
         if (tab !== own) await tab.close();
       }

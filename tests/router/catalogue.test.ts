@@ -87,10 +87,18 @@ it('tells apps on one host apart by port and path, and prefers the latest of equ
 });
 
 it('tells apps learned on one origin apart by the pages that they open', async () => {
-  for (const [app, path] of Object.entries({ root: '/', wiki: '/apps/wiki/{id}/edit', git: '/apps/git/new?title={title}' }))
+  for (const [app, path] of Object.entries({
+    root: '/',
+    wiki: '/apps/wiki/{id}/edit',
+    git: '/apps/git/new?title={title}',
+  }))
     await publish({ app, operations: [operation('act', 1, path)] });
   const first = async (path: string) => (await routed(`https://notes.test${path}`))[0];
-  expect([await first('/apps/wiki/Home'), await first('/apps/git/'), await first('/help')]).toEqual(['wiki', 'git', 'root']);
+  expect([await first('/apps/wiki/Home'), await first('/apps/git/'), await first('/help')]).toEqual([
+    'wiki',
+    'git',
+    'root',
+  ]);
 });
 
 it('removes a version or an app, but no folder that is not ours', async () => {
