@@ -75,9 +75,9 @@ export class Router {
     const matches = appsAt(await Catalogue.current(), address);
     if (matches.length) return this.bestOf(matches, task, deadline);
     try {
-      const tools =
-        this.opensPages && mayHavePageTools(address) ? await (await this.pages()).offers(address, deadline) : [];
-      if (tools.length) return forTask({ tier: 'page', app: address.origin, tools }, task);
+      const page =
+ this.opensPages && mayHavePageTools(address) ? await (await this.pages()).offers(address, deadline) : undefined;
+      if (page?.tools.length) return forTask({ tier: 'page', ...page }, task);
       return generic(`${USE_GENERIC} ${LEARN}`);
     } catch (error) {
       return generic(`${USE_GENERIC} ${LEARN}`, { pageNotChecked: messageOf(error) });

@@ -5,7 +5,7 @@ import { startBrowser, type TestBrowser } from '../support/browser.ts';
 import { webmcp } from '../support/cli.ts';
 import { type Mcp, startRouter } from '../support/mcp.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { type Site, startSite } from '../support/site.ts';
+import { redirect, type Site, startSite } from '../support/site.ts';
 import { catalogueOf, folderWith, listed, notesManifest, operation, startNotes, storedCatalogue } from './notes-app.ts';
 import { originalProgram } from './original-server.ts';
 
@@ -43,7 +43,7 @@ beforeAll(async () => {
     startBrowser(['--enable-features=WebMCP']),
     startNotes(),
     startNotes(),
-    startSite({ '/': 'Welcome', '/shop': SHOP, 'POST /cart': () => ({}), 'POST /subscribe': 'Thanks' }),
+    startSite({ '/': 'Welcome', '/shop': SHOP, '/moved': (visit) => redirect(visit, `${shop.url}/shop?cart=7`), 'POST /cart': () => ({}), 'POST /subscribe': 'Thanks' }),
   ]);
   router = await startRouter({ CHROME_CDP_URL: browser.url });
 });
@@ -96,6 +96,16 @@ describe('a learned server', () => {
       ['notes', 'create_note', /"title" is required/],
     ] as const)
       expect((await call(app, tool)).body).toMatchObject({ effect: 'none', error: expect.stringMatching(message) });
+  });
+
+  it('shares its tab with the generic tools', async () => {
+    const before = await openTabs();
+    await router.must('geometra_fill_form', { valuesByLabel: { Title: 'By hand' } });
+    await router.must('geometra_click', { role: 'button', name: 'Save' });
+    await expect.poll(() => production.notes).toEqual(['First', 'By hand']);
+    expect((await call('notes', 'create_note', { title: 'Carried on' })).ok).toBe(true);
+    expect(production.notes.splice(1)).toEqual(['By hand', 'Carried on']);
+    expect(await openTabs()).toEqual(before);
   });
 
   it('never writes in a dry run', async () => {
@@ -179,8 +189,9 @@ it('routes to a server learned a moment ago, in the same tab, and that server wo
 
 describe("a page's own tools", () => {
   it('are listed without disturbing the tab', async () => {
+    await router.must('geometra_connect', { pageUrl: shop.url });
     const before = await openTabs();
-    const route = await router.must('webmcp_route', { url: `${shop.url}/shop?cart=7` });
+    const route = await router.must('webmcp_route', { url: `http://localhost:${shop.port}/moved` });
     expect(route).toMatchObject({ tier: 'page', app: shop.url });
     expect(names(route).sort()).toEqual(['add_item', 'break_down', 'find_item', 'order', 'subscribe']);
     await expect.poll(openTabs).toEqual(before);
