@@ -1,6 +1,13 @@
 // What the router costs, through a real stdio client, with 1,000 apps in the catalogue.
 import { join } from 'node:path';
-import { catalogueOf, folderWith, listed, notesManifest, startNotes, storedCatalogue } from '../../tests/router/notes-app.ts';
+import {
+  catalogueOf,
+  folderWith,
+  listed,
+  notesManifest,
+  startNotes,
+  storedCatalogue,
+} from '../../tests/router/notes-app.ts';
 import { startBrowser } from '../../tests/support/browser.ts';
 import { webmcp } from '../../tests/support/cli.ts';
 import { startMcp, startRouter } from '../../tests/support/mcp.ts';
@@ -12,11 +19,16 @@ const APPS = 1000;
 const ADDED_TARGET_MS = 5;
 const ROUTE_TARGET_MS = 10;
 
-const under = (ms: number, target: number): string => `${figure(ms)} ms, target under ${target}: ${ms < target ? 'met' : 'MISSED'}`;
+const under = (ms: number, target: number): string =>
+  `${figure(ms)} ms, target under ${target}: ${ms < target ? 'met' : 'MISSED'}`;
 
 /** Plain hosts, anchored origins and wildcards in turn, as people and the learner write them. */
 const patternOf = (index: number): string =>
-  [`app${index}\\.example\\.test`, `^https://app${index}\\.example\\.test(/|$)`, `.*\\.example\\.test/(a|b)/team${index}`][index % 3] as string;
+  [
+    `app${index}\\.example\\.test`,
+    `^https://app${index}\\.example\\.test(/|$)`,
+    `.*\\.example\\.test/(a|b)/team${index}`,
+  ][index % 3] as string;
 
 async function crowdedHome(url: string): Promise<string> {
   const home = scratchFolder();
@@ -29,20 +41,30 @@ async function crowdedHome(url: string): Promise<string> {
 }
 
 async function timed(tasks: Record<string, () => Promise<unknown>>, repeats: number): Promise<Spread[]> {
-  const contenders = Object.entries(tasks).map(([name, task]) => ({ name, part: 'ours' as const, run: async () => void (await task()) }));
+  const contenders = Object.entries(tasks).map(([name, task]) => ({
+    name,
+    part: 'ours' as const,
+    run: async () => void (await task()),
+  }));
   const results = await measure(contenders, { rounds: 10, repeats, warmUps: 3 });
   const spreads = results.map(({ name, ms, error }) => {
     if (!ms) throw new Error(`${name}: ${error}`);
     return ms;
   });
-  printTable([['', 'ms: median (quartiles)'], ...Object.keys(tasks).map((name, at) => [name, withSpread(spreads[at] as Spread)])]);
+  printTable([
+    ['', 'ms: median (quartiles)'],
+    ...Object.keys(tasks).map((name, at) => [name, withSpread(spreads[at] as Spread)]),
+  ]);
   return spreads;
 }
 
 export async function run(): Promise<void> {
   const [site, browser] = await Promise.all([startNotes(), startBrowser()]);
   const env = { CHROME_CDP_URL: browser.url, WEBMCP_HOME: await crowdedHome(site.url) };
-  const [router, server] = await Promise.all([startRouter(env), startMcp([join(env.WEBMCP_HOME, 'MCPs/notes/server')], env)]);
+  const [router, server] = await Promise.all([
+    startRouter(env),
+    startMcp([join(env.WEBMCP_HOME, 'MCPs/notes/server')], env),
+  ]);
   async function route(url: string, expected: string): Promise<void> {
     const { app } = await router.must('webmcp_route', { url });
     if (app !== expected) throw new Error(`${url} was routed to ${app}`);
@@ -55,12 +77,16 @@ export async function run(): Promise<void> {
     const routes = await timed(
       {
         [`Route among ${APPS} apps, the same one`]: () => route(site.url, 'notes'),
-        [`Route among ${APPS} apps, a new one each time`]: () => route(`https://app${(turn += 3)}.example.test/a/b`, `app${turn}`),
+        [`Route among ${APPS} apps, a new one each time`]: () =>
+          route(`https://app${(turn += 3)}.example.test/a/b`, `app${turn}`),
       },
       20,
     );
     console.log(`A route: ${under(Math.max(...routes.map(({ median }) => median)), ROUTE_TARGET_MS)}`);
-    for (const [tool, input, repeats] of [['show_scripts', {}, 20], ['create_note', { title: 'Timed' }, 3]] as const) {
+    for (const [tool, input, repeats] of [
+      ['show_scripts', {}, 20],
+      ['create_note', { title: 'Timed' }, 3],
+    ] as const) {
       // The list of notes is emptied so that every call meets the same page.
       const fresh = (call: () => Promise<unknown>) => (): Promise<unknown> => {
         site.notes.length = 0;
@@ -69,11 +95,15 @@ export async function run(): Promise<void> {
       const [direct, routed] = await timed(
         {
           [`${tool} on the server itself`]: fresh(() => server.must(tool, input)),
-          [`${tool} through webmcp_call`]: fresh(() => router.must('webmcp_call', { app: 'notes', tool, arguments: input })),
+          [`${tool} through webmcp_call`]: fresh(() =>
+            router.must('webmcp_call', { app: 'notes', tool, arguments: input }),
+          ),
         },
         repeats,
       );
-      console.log(`Added by the router: ${under((routed as Spread).median - (direct as Spread).median, ADDED_TARGET_MS)}`);
+      console.log(
+        `Added by the router: ${under((routed as Spread).median - (direct as Spread).median, ADDED_TARGET_MS)}`,
+      );
     }
   } finally {
     await Promise.all([router.close(), server.close()]);

@@ -76,7 +76,7 @@ export class Router {
     if (matches.length) return this.bestOf(matches, task, deadline);
     try {
       const page =
- this.opensPages && mayHavePageTools(address) ? await (await this.pages()).offers(address, deadline) : undefined;
+        this.opensPages && mayHavePageTools(address) ? await (await this.pages()).offers(address, deadline) : undefined;
       if (page?.tools.length) return forTask({ tier: 'page', ...page }, task);
       return generic(`${USE_GENERIC} ${LEARN}`);
     } catch (error) {

@@ -43,7 +43,13 @@ beforeAll(async () => {
     startBrowser(['--enable-features=WebMCP']),
     startNotes(),
     startNotes(),
-    startSite({ '/': 'Welcome', '/shop': SHOP, '/moved': (visit) => redirect(visit, `${shop.url}/shop?cart=7`), 'POST /cart': () => ({}), 'POST /subscribe': 'Thanks' }),
+    startSite({
+      '/': 'Welcome',
+      '/shop': SHOP,
+      '/moved': (visit) => redirect(visit, `${shop.url}/shop?cart=7`),
+      'POST /cart': () => ({}),
+      'POST /subscribe': 'Thanks',
+    }),
   ]);
   router = await startRouter({ CHROME_CDP_URL: browser.url });
 });
