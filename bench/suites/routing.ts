@@ -44,7 +44,7 @@ async function timed(tasks: Record<string, () => Promise<unknown>>, repeats: num
   const contenders = Object.entries(tasks).map(([name, task]) => ({
     name,
     part: 'ours' as const,
-    run: async () => void (await task()),
+    run: () => task().then(() => {}),
   }));
   const results = await measure(contenders, { rounds: 10, repeats, warmUps: 3 });
   const spreads = results.map(({ name, ms, error }) => {
