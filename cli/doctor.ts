@@ -13,6 +13,7 @@ import { proxies } from '../runtime/browser/launch/proxy.ts';
 import { dataMode, visibleByDefault } from '../runtime/browser/launch/settings.ts';
 import { Workspace } from '../runtime/browser/workspace.ts';
 import { Catalogue, holdsServer, serverOf } from '../runtime/router/catalogue.ts';
+import { exitWhenWritten } from './report.ts';
 
 /** A check throws when something will not work. */
 type Finding = { status: 'ok' | 'warning' | 'failed'; detail: string };
@@ -77,4 +78,5 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
   const success = checks.every(({ status }) => status !== 'failed');
   if (json) console.log(JSON.stringify({ success, checks }));
   if (!success) process.exitCode = 1;
+  exitWhenWritten();
 }

@@ -37,6 +37,9 @@ export async function report<T>(
   }
 }
 
+/** Ends a command once its output is written, though a connection that a browser never answered is still open. */
+export const exitWhenWritten = (): void => void process.stdout.write('', () => process.exit());
+
 /** Lines with their cells padded into columns. */
 export function columns(rows: string[][]): string[] {
   const widths: number[] = [];

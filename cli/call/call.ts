@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { Failure, refusal } from '../../runtime/base/failure.ts';
 import { quote } from '../../runtime/base/text.ts';
 import { checkedArguments, type Result, type Tool } from '../../runtime/mcp/tool.ts';
-import { columns, plain, reportFailure } from '../report.ts';
+import { columns, exitWhenWritten, plain, reportFailure } from '../report.ts';
 import { readFlags } from './flags.ts';
 import { type CallOptions, type Format, OPTIONS_OF_EACH } from './options.ts';
 import { isRowList, printJson, printRows } from './print.ts';
@@ -80,5 +80,6 @@ export async function call(app: string, toolName: string, words: string[], comma
     reportFailure(failure, { json }, notesOn(failure.details));
   } finally {
     await target?.close();
+    exitWhenWritten();
   }
 }

@@ -86,14 +86,17 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
-    const connected = await this.connection?.catch(() => undefined);
+    const { connection } = this;
+    if (!connection) return;
     this.connection = undefined;
-    if (!connected) return;
-    const closing = Promise.all([...this.owned].map((tab) => tab.close())).then(() =>
-      connected.browser.session.disconnect(),
-    );
-    await Promise.race([closing, new Promise((giveUp) => setTimeout(giveUp, CLOSE_PATIENCE_MS).unref())]);
-    connected.lease.release();
+    // A browser that is frozen, or has not yet taken the connection, must not hold up the client.
+    const patience = new Promise((giveUp) => setTimeout(giveUp, CLOSE_PATIENCE_MS).unref());
+    const tabs = [...this.owned];
+    const letGo = async ({ browser, lease }: Connection): Promise<void> => {
+      await Promise.race([Promise.all(tabs.map((tab) => tab.close())), patience]);
+      await Promise.race([browser.session.disconnect(), patience]).finally(() => lease.release());
+    };
+    await Promise.race([connection.then(letGo).catch(() => {}), patience]);
   }
 
   private connect(wish: Wish): Promise<Connection> {

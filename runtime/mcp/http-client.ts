@@ -17,6 +17,7 @@ export class HttpClient {
   });
   private readonly connected: Promise<void>;
   private readonly open = { streams: 0, calls: 0 };
+  private streamDropped = false;
   private timer?: NodeJS.Timeout;
   private ended?: Promise<void>;
 
@@ -34,12 +35,13 @@ export class HttpClient {
   async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const kind = request.method === 'GET' ? 'streams' : 'calls';
     this.open[kind]++;
+    this.streamDropped = false;
     clearTimeout(this.timer);
     if (kind === 'streams') this.watch(this.idleMs);
     response.once('close', () => {
       this.open[kind]--;
-      const dropped = !this.open.streams && (kind === 'streams' || !response.writableFinished);
-      this.watch(dropped ? Math.min(GONE_AFTER_MS, this.idleMs) : this.idleMs);
+      if (kind === 'streams') this.streamDropped = !this.open.streams;
+      this.watch(this.streamDropped ? Math.min(GONE_AFTER_MS, this.idleMs) : this.idleMs);
       // The first request was not a valid `initialize`.
       if (!this.transport.sessionId) void this.end();
     });

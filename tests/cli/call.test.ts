@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { startBrowser } from '../support/browser.ts';
@@ -87,6 +88,16 @@ test('a second run at once is turned away, and the row of a killed run is not re
   answer();
   expect(statuses(await each())).toBe('skipped unknown done');
   expect(app.stored).toEqual(['a', 'b', 'c']);
+});
+
+test.skipIf(process.platform === 'win32')('Ctrl-C lets the row in progress end, and starts no other', async () => {
+  fill('a', 'b');
+  const run = spawn(process.execPath, [WEBMCP, 'call', 'orders', 'add_order', '--each', file], {
+    env: { ...process.env, ...env, WEBMCP_HOME: home },
+  });
+  app.hold = async () => void run.kill('SIGINT');
+  expect(await text(run.stdout)).toMatch(/2 +done.*\n3 +not_run/);
+  expect(app.stored).toEqual(['a']);
 });
 
 test('a sign-in page stops the run; rows then run side by side in a pool that is given the sign-in', async () => {

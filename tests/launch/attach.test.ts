@@ -59,6 +59,14 @@ test.each(['ws://HOST/?token=hunter2x', 'http://me:hunter2x@HOST/hunter2x?k=hunt
   },
 );
 
+test('an address that never answers costs one deadline', async () => {
+  const silent = await startSite({ '/': () => new Promise(() => {}) });
+  const env = { BROWSER_WS_ENDPOINT: `ws://127.0.0.1:${silent.port}/`, WEBMCP_TIMEOUT_MS: '500' };
+  const { code, stdout } = await webmcp(scratchFolder(), ['doctor'], { env });
+  silent.close();
+  expect([code, stdout]).toEqual([1, expect.stringContaining('Timed out')]);
+});
+
 test.runIf(process.platform === 'linux')("an installed browser comes before Playwright's newest download", () => {
   const [bin, downloads] = [scratchFolder(), scratchFolder()];
   const place = (path: string) => {
