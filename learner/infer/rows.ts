@@ -1,28 +1,15 @@
 // Chooses the list that a read was about, and names its columns.
 import { refusal } from '../../runtime/base/failure.ts';
-import { quoteAll } from '../../runtime/base/text.ts';
+import { quoteAll, words } from '../../runtime/base/text.ts';
+import { isNumeral, isTruthValue, textOf } from '../../runtime/operations/lines.ts';
 import type { Ending } from '../../runtime/operations/manifest.ts';
-import { isNumeral } from '../../runtime/operations/reading.ts';
 import type { List } from '../../runtime/page/record/events.ts';
-import type { Column } from '../../runtime/page/targets/fingerprint.ts';
-import type { Cell } from '../../runtime/page/targets/rows.ts';
+import { type Column, showsQuery } from '../../runtime/page/targets/fingerprint.ts';
 import { privacyOf } from './fingerprints.ts';
 import { examplesOf } from './parameters.ts';
 import type { Demonstrated } from './proof.ts';
 import { shapeOf, wentWell } from './saves.ts';
 import { isCommandText } from './vocabulary.ts';
-
-const textOf = (row: Cell[]): string =>
-  row
-    .flatMap(({ slot, text }) => (slot === 'url' ? [] : text))
-    .join(' ')
-    .toLowerCase();
-
-const shows = (text: string, query: string): boolean =>
-  query
-    .toLowerCase()
-    .split(/\s+/)
-    .some((word) => word && text.includes(word));
 
 /** How much the rows share one set of parts. */
 function evenness({ rows }: List): number {
@@ -32,13 +19,13 @@ function evenness({ rows }: List): number {
 }
 
 function merit(list: List, queries: string[], returns: string[], isSameDocument: boolean): number {
-  const texts = list.rows.map(textOf);
+  const texts = list.rows.map((row) => textOf(row).toLowerCase());
   const rowsOfReturns = new Set(
     returns
       .map((wanted) => texts.findIndex((text) => text.includes(wanted.toLowerCase())))
       .filter((index) => index >= 0),
   );
-  const matching = texts.filter((text) => queries.some((query) => shows(text, query))).length;
+  const matching = texts.filter((text) => showsQuery(text, queries)).length;
   const commands = list.rows.filter((row) =>
     row.every(({ slot, text }) => slot === 'url' || !text || isCommandText(text)),
   ).length;
@@ -59,6 +46,20 @@ function merit(list: List, queries: string[], returns: string[], isSameDocument:
   );
 }
 
+/** A page about one record, against the lists on it. The operation's name says much: `get_order`, `list_orders`. */
+function meritOfDetail({ rows: [cells = []] }: List, name: string, picks: boolean, returns: string[]): number {
+  const text = textOf(cells).toLowerCase();
+  const returned = returns.filter((wanted) => text.includes(wanted.toLowerCase())).length;
+  const [verb = '', ...object] = words(name);
+  const noun = object.find((word, index) => /^(by|of|for)$/.test(object[index + 1] ?? 'of') && word) ?? '';
+  const isAboutMany = /^(list|search|filter|browse|query)$/.test(verb) || /(?<!s|u|detail|setting)s$/.test(noun);
+  return (
+    (returns.length ? (8 * returned) / returns.length : 0) +
+    Math.min(cells.length, 8) * 0.4 +
+    (isAboutMany ? 0 : 6 + Number(picks) * 2)
+  );
+}
+
 function columnsOf({ rows }: List): { columns: Column[]; ignored: string[] } {
   const cells = rows.flat();
   const columns: Column[] = [];
@@ -66,8 +67,10 @@ function columnsOf({ rows }: List): { columns: Column[]; ignored: string[] } {
   for (const slot of new Set(cells.map((cell) => cell.slot))) {
     const own = cells.filter((cell) => cell.slot === slot);
     const texts = own.map(({ text }) => text).filter(Boolean);
-    const isButton =
-      new Set(texts).size === 1 && texts.length === rows.length && rows.length > 1 && isCommandText(texts[0] ?? '');
+    const isCommand = isCommandText(texts[0] ?? '');
+    const areButtons = own.every((cell) => cell.isButtons === true);
+    const isRepeated = new Set(texts).size === 1 && texts.length === rows.length;
+    const isButton = isRepeated && (rows.length > 1 ? isCommand || areButtons : isCommand && areButtons);
     if (isButton) ignored.push(slot);
     if (isButton || (!texts.length && /^column \d+$/.test(slot))) continue;
     const base = (own[0]?.name ?? 'text').slice(0, 40).replace(/^\d/, 'column_$&');
@@ -75,7 +78,8 @@ function columnsOf({ rows }: List): { columns: Column[]; ignored: string[] } {
     for (let copy = 2; columns.some((column) => column.name === name); copy++) name = `${base}_${copy}`;
     // An id or a price keeps its spelling: 007 and 4.50 are not 7 and 4.5.
     const isNumber = texts.length > 0 && texts.every((text) => isNumeral(text) && String(Number(text)) === text);
-    columns.push({ name, type: isNumber ? 'number' : 'string', slot });
+    const isFlag = texts.length > 0 && texts.every(isTruthValue);
+    columns.push({ name, type: isNumber ? 'number' : isFlag ? 'boolean' : 'string', slot });
   }
   return { columns, ignored };
 }
@@ -86,9 +90,15 @@ export function rowsEnding({ trace, parameters, planned, variable }: Demonstrate
   const queries = parameters.all.filter(({ uses }) => uses.has('typed')).flatMap(examplesOf);
   const last = planned.findLast(({ source }) => source)?.source;
   const isSameDocument = last?.document === document;
+  const picks = parameters.all.some(({ uses, kind }) => uses.has('picked') || kind === 'document');
   const ranked = lists
     .filter(({ rows }) => rows.some((row) => row.length))
-    .map((list) => ({ list, merit: merit(list, queries, returns, isSameDocument) }));
+    .map((list) => ({
+      list,
+      merit: list.isDetail
+        ? meritOfDetail(list, trace.name, picks, returns)
+        : merit(list, queries, returns, isSameDocument),
+    }));
   const { list } = ranked.sort((a, b) => b.merit - a.merit)[0] ?? {};
   const missing = returns.filter((text) => !trace.ending.texts.join(' ').toLowerCase().includes(text.toLowerCase()));
   if (missing.length) throw refusal(`The page did not show ${quoteAll(missing)} when the recording stopped.`);
@@ -104,8 +114,7 @@ export function rowsEnding({ trace, parameters, planned, variable }: Demonstrate
       .filter((text) => text.length > 7),
   ]);
   const isSection = (feature: string): boolean => feature.startsWith('section=');
-  const isResult = (sample: string): boolean =>
-    [...queries, ...returns].some((query) => shows(sample.toLowerCase(), query));
+  const isResult = (sample: string): boolean => showsQuery(sample, [...queries, ...returns]);
   const steady = list.features.filter(
     (feature) => !isPrivate(feature) && !/^\^*:/.test(feature) && !(isSection(feature) && /\d/.test(feature)),
   );
@@ -132,6 +141,8 @@ export function rowsEnding({ trace, parameters, planned, variable }: Demonstrate
       features: keep(steady),
       rivals: [...new Map(others.map(({ lacks }) => [keep(lacks).join(), keep(lacks)])).values()].slice(0, 10),
       ...columnsOf(list),
+      isDetail: list.isDetail,
+      beside: list.beside,
       inFrame: list.inFrame || undefined,
       appearsMs: (list.newShare > 0 ? list.appearsMs : 0) || (isSameDocument ? 1 : undefined),
     },

@@ -186,3 +186,8 @@ export class Frames {
     this.changes.notify();
   }
 }
+
+export function unlessStale(error: unknown): undefined {
+  if (error instanceof Stale) return undefined;
+  throw error;
+}

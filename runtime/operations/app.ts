@@ -178,7 +178,7 @@ export class BrowserApp implements App {
         `read() needs the ref of a learned read: ${quoteAll(attempt.plan.server.manifest.operations.filter(({ kind }) => kind === 'read').map(({ name }) => name))}.`,
       );
     attempt.note('read the rows');
-    return readRows(attempt.driver, attempt.plan.traffic, ending.rows, ending.request, options);
+    return readRows(attempt, ending, options);
   }
 
   private run(action: Action): Promise<void> {

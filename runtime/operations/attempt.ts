@@ -13,7 +13,9 @@ import type { Query } from '../page/targets/locate.ts';
 import type { Outcome, Target } from './api.d.ts';
 import type { Arguments } from './arguments.ts';
 import { actOn, describeQuery, type Found } from './finder.ts';
+import { LaterPages } from './later-pages.ts';
 import type { Operation } from './manifest.ts';
+import { Pager } from './paging.ts';
 import { type Marks, noteSuccess, resume, type Visit } from './reuse.ts';
 import { type Callable, type LearnedServer, originsOf } from './server.ts';
 import type { Traffic } from './traffic.ts';
@@ -46,7 +48,8 @@ export class Attempt {
   hasCommitted = false;
   /** The answer to the dialogs that the next action is expected to open. */
   expectedDialog?: DialogAnswer;
-  private readonly repairs: string[] = [];
+  readonly repairs: string[] = [];
+  private readonly pagers: Pager[] = [];
   private readonly openers: Tab[] = [];
   private readonly began = performance.now();
   private visit?: Visit;
@@ -124,8 +127,11 @@ export class Attempt {
     this.note(`${verb} ${describeQuery(query)}`);
     await this.catchUp();
     const { parameters } = this.plan.operation;
+    const impatient = this.isResumed && !this.hasActed;
     const options = {
-      impatient: this.isResumed && !this.hasActed,
+      impatient,
+      laterPages: impatient ? undefined : this.laterPagesFor(query),
+      repairs: this.repairs,
       expectsSignIn: parameters.some(({ kind }) => kind === 'secret'),
     };
     return actOn(
@@ -141,6 +147,12 @@ export class Attempt {
       },
       options,
     );
+  }
+
+  newPager(): Pager {
+    const pager = new Pager(this.driver, this.plan.traffic, this.repairs);
+    this.pagers.push(pager);
+    return pager;
   }
 
   /** Waits for a target that takes no input itself. */
@@ -198,7 +210,8 @@ export class Attempt {
 
   succeeded(outcome: Outcome): Outcome {
     const { visit, driver, openers, repairs } = this;
-    if (visit && !openers.length) noteSuccess(driver.tab, visit, this.marks);
+    if (visit && !openers.length && !this.pagers.some(({ hasMoved }) => hasMoved))
+      noteSuccess(driver.tab, visit, this.marks);
     // Otherwise every call would leave one more tab behind.
     for (const opener of openers) void opener.close();
     return repairs.length ? { ...outcome, repairs } : outcome;
@@ -206,6 +219,16 @@ export class Attempt {
 
   release(): void {
     this.driver.release();
+  }
+
+  private laterPagesFor(query: Query): LaterPages | undefined {
+    if (!query.print || (!query.item && query.text === undefined)) return undefined;
+    const { filled, clicked } = this.marks;
+    const isSearch = (print?: Fingerprint): boolean =>
+      /search|filter|query|=q$/im.test(print?.features.join('\n') ?? '');
+    const entered = [...clicked, ...filled.filter(({ print }) => !isSearch(print))];
+    const mayLeave = !entered.some(({ frame }) => this.driver.tab.frames.all.includes(frame));
+    return new LaterPages(this.driver, this.newPager(), query, mayLeave);
   }
 
   private async giving<T>(give: () => Promise<T>, isClick: boolean): Promise<T> {

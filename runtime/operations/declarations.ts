@@ -55,7 +55,7 @@ function outputSchemaOf({ learned }: Callable): ObjectSchema {
   if (ending?.kind !== 'rows')
     return { type: 'object', properties: { ...success, url: { type: 'string' } }, required: ['success'] };
   // A number's cell may hold a dash or a word.
-  const cell = (type: string): Schema => (type === 'number' ? { anyOf: [{ type }, { type: 'string' }] } : { type });
+  const cell = (type: string): Schema => (type !== 'string' ? { anyOf: [{ type }, { type: 'string' }] } : { type });
   const row = {
     type: 'object',
     properties: Object.fromEntries(ending.rows.columns.map(({ name, type }) => [name, cell(type)])),

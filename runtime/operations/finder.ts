@@ -3,10 +3,12 @@ import { Failure } from '../base/failure.ts';
 import { quote, quoteAll } from '../base/text.ts';
 import type { Driver } from '../browser/driver.ts';
 import { revealClosedRoots } from '../browser/fields/closed-roots.ts';
-import { type Frame, type Handle, Stale } from '../browser/frames.ts';
+import { type Frame, type Handle, Stale, unlessStale } from '../browser/frames.ts';
 import { Blocked } from '../browser/input.ts';
 import type { Sighting } from '../page/targets/api.ts';
 import type { Query } from '../page/targets/locate.ts';
+import { dismissBanner } from './banners.ts';
+import type { LaterPages } from './later-pages.ts';
 import { refuseSignInPage } from './sign-in.ts';
 
 const LOOK_MS = 60;
@@ -33,6 +35,10 @@ export interface FindOptions {
   impatient?: boolean;
   /** The operation signs in itself, so a sign-in page is no surprise. */
   expectsSignIn?: boolean;
+  /** Where to look for a record that is not among those shown. */
+  laterPages?: LaterPages;
+  /** Told of what had to be done to reach the target. */
+  repairs?: string[];
 }
 
 type FrameSighting = Sighting & { frame: Frame };
@@ -61,11 +67,6 @@ export async function look(driver: Driver, query: Query, waitMs: number): Promis
   return (await Promise.all(looks)).flat();
 }
 
-function unlessStale(error: unknown): undefined {
-  if (error instanceof Stale) return undefined;
-  throw error;
-}
-
 function winnerOf(sightings: FrameSighting[]): (Found & { isOld: boolean }) | undefined {
   const all = sightings.flatMap(({ matches, frame, origin, repairedTo }) =>
     matches.map((match) => ({ ...match, frame, origin, repairedTo })),
@@ -75,7 +76,7 @@ function winnerOf(sightings: FrameSighting[]): (Found & { isOld: boolean }) | un
   return best && second && (best.frame === second.frame || best.score - second.score < CLEAR_LEAD) ? undefined : best;
 }
 
-async function explain(driver: Driver, query: Query, frames: Frame[]): Promise<Failure> {
+async function explain(driver: Driver, query: Query, frames: Frame[], extent = ''): Promise<Failure> {
   const what = describeQuery(query);
   const all = await Promise.all(frames.map((frame) => driver.call(frame, 'explainMiss', query).catch(unlessStale)));
   const explanations = all.flatMap((explanation) => explanation ?? []);
@@ -99,11 +100,12 @@ async function explain(driver: Driver, query: Query, frames: Frame[]): Promise<F
     record
       ? `Nothing named ${quoteAll(record)} is on the page.`
       : `The ${what} is not ${explanations.some(({ isHidden }) => isHidden) ? 'shown' : 'on the page'}.`,
+    extent,
     existing.length ? `It has: ${quoteAll(existing, 30)}.` : '',
     nearest.length ? `Nearest: ${nearest.slice(0, 5).join(', ')}.` : '',
     said.length ? `The app says: ${quoteAll(said)}.` : '',
   ];
-  return new Failure('selector_not_found', sentences.filter(Boolean).join(' '));
+  return new Failure('selector_not_found', sentences.filter(Boolean).join(' '), extent ? { paged: true } : {});
 }
 
 /** Finds the target and runs `act` on it, looking again for as long as `act` finds it blocked or replaced. */
@@ -122,12 +124,15 @@ export async function actOn<T>(
   let restingSince = began;
   let checkedSignIn: Frame | undefined;
   let trustsOld = !wanted.print?.fresh;
+  let pagedAt = 0;
+  let hasTurned = false;
+  const frames = async (): Promise<Frame[]> => framesFor(driver, await driver.mainFrame(), wanted);
 
   for (;;) {
     const rested = performance.now() - restingSince;
     const query = { ...wanted, repair: !options.impatient && rested > patience / 2 };
     deadline.waitingFor = `the ${describeQuery(wanted)}`;
-    const sightings = await look(driver, query, LOOK_MS);
+    const sightings = await look(driver, query, hasTurned ? 0 : LOOK_MS);
     const winner = winnerOf(sightings);
     let blocked: Blocked | undefined;
 
@@ -143,7 +148,11 @@ export async function actOn<T>(
       if (!(error instanceof Blocked || error instanceof Stale)) throw error;
       blocked = error instanceof Blocked ? error : undefined;
       deadline.waitingFor = `the ${describeQuery(wanted)}, which is ${blocked?.why.reason ?? 'being replaced'}`;
-      await driver.ask('nextChange');
+      const dismissed = winner && blocked?.why.obstacle === 'covered' && (await dismissBanner(driver, winner));
+      if (dismissed) {
+        options.repairs?.push(dismissed);
+        restingSince = performance.now();
+      } else await driver.ask('nextChange');
     }
 
     const revealer = sightings.find(
@@ -166,6 +175,18 @@ export async function actOn<T>(
       await refuseSignInPage(driver);
     }
 
+    const isListDue = hasTurned || (!isWorking && rested > (wanted.print?.appearsMs ?? 0) && pagedAt < restingSince);
+    hasTurned = false;
+    if (options.laterPages && isListDue && !sightings.some(({ matches }) => matches.length)) {
+      hasTurned = await options.laterPages.advance(frames);
+      pagedAt = performance.now();
+      if (hasTurned) {
+        restingSince = pagedAt;
+        trustsOld = true;
+        continue;
+      }
+    }
+
     const isOutOfTime = deadline.remainingMs < EXPLAINING_MS;
     if (isOutOfTime && request)
       throw new Failure('timeout', `Timed out while waiting for an answer to ${request.method} ${request.url}.`);
@@ -175,6 +196,6 @@ export async function actOn<T>(
       throw new Failure('timeout', `The ${describeQuery(wanted)} is ${blocked.why.reason}.`, {
         invalidFields: await driver.ask('invalidFields'),
       });
-    throw await explain(driver, wanted, framesFor(driver, await driver.mainFrame(), wanted));
+    throw await explain(driver, wanted, await frames(), options.laterPages?.extent);
   }
 }

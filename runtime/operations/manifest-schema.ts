@@ -31,6 +31,7 @@ const likeness = { features: strings, rivals: list(strings) };
 const slot = object({ ...likeness, up: number }, { pattern: { type: 'string', maxLength: 300 } });
 
 const fingerprint = object(likeness, {
+  namesakes: list(strings),
   nth: { ...list(number, 2), minItems: 2 },
   inFrame: boolean,
   fresh: boolean,
@@ -78,8 +79,11 @@ const evidence = object(
     ),
   },
 );
-const column = object({ name: string, type: { enum: ['string', 'number'] }, slot: string });
-const rows = object({ ...likeness, columns: list(column), ignored: strings }, { inFrame: boolean, appearsMs: number });
+const column = object({ name: string, type: { enum: ['string', 'number', 'boolean'] }, slot: string });
+const rows = object(
+  { ...likeness, columns: list(column), ignored: strings },
+  { isDetail: boolean, beside: string, inFrame: boolean, appearsMs: number },
+);
 
 const ending = oneKindOf('kind', [
   object({ kind: { const: 'commit' }, proof, evidence }),

@@ -12,7 +12,8 @@ import { Traffic } from './traffic.ts';
 
 /** How to try again after `attempt` failed with nothing written, if that can help. */
 function nextPace(attempt: Attempt, failure: Failure): Pace | undefined {
-  const mayBeTiming = failure.category === 'selector_not_found' || failure.category === 'timeout';
+  const mayBeTiming =
+    (failure.category === 'selector_not_found' && !failure.details.paged) || failure.category === 'timeout';
   if (attempt.pace === 'careful' || !attempt.driver.tab.alive || failure.details.authRequired) return undefined;
   if (attempt.isResumed && !attempt.hasActed) return 'fresh';
   // A page that was not ready may have let an earlier action pass unnoticed.

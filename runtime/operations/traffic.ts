@@ -20,8 +20,12 @@ export class Traffic {
   readonly exchanges: Exchange[] = [];
   /** When we first gave input. What the page sent before that is its own doing. */
   firstInputAt = Number.POSITIVE_INFINITY;
+  /** When we first turned the page of a list. */
+  firstTurnAt = Number.POSITIVE_INFINITY;
   /** A committing action was begun, and nothing has shown that the page refused it. */
   mayHaveCommitted = false;
+  /** Requests that are not plain reads, but were held back or only fetched a page of a list. */
+  readonly harmless = new Set<Exchange>();
   private readonly tabs = new Set<Tab>();
   private readonly stops: Array<() => void> = [];
 
@@ -55,6 +59,21 @@ export class Traffic {
     );
   }
 
+  /** Whether the app was seen to read its rows with such a request: in the demonstration, or as its page loaded. */
+  readsWith(request: Pick<Exchange, 'method' | 'url'>): boolean {
+    const { background = [], ending } = this.operation ?? {};
+    const patterns = ending?.kind === 'rows' ? [...background, ending.request ?? ''] : [];
+    const addressOf = ({ method, url }: typeof request): string => `${method} ${url.split('?')[0]}`;
+    return (
+      patterns.some((pattern) => fitsRequest(pattern, request)) ||
+      this.exchanges.some(
+        (exchange) =>
+          exchange.startedAt < Math.min(this.firstInputAt, this.firstTurnAt) &&
+          addressOf(exchange) === addressOf(request),
+      )
+    );
+  }
+
   get writes(): Exchange[] {
     const { ending } = this.operation ?? {};
     const isOwnGet = (exchange: Exchange): boolean =>
@@ -62,7 +81,7 @@ export class Traffic {
     const isOwnQuery = (exchange: Exchange): boolean =>
       ending?.kind === 'rows' && fitsRequest(ending.request ?? '', exchange);
     return this.exchanges.filter((exchange) => {
-      if (exchange.startedAt < this.firstInputAt || isOwnQuery(exchange)) return false;
+      if (exchange.startedAt < this.firstInputAt || isOwnQuery(exchange) || this.harmless.has(exchange)) return false;
       return (!isPlainRead(exchange) || isOwnGet(exchange)) && !this.isBackground(exchange);
     });
   }

@@ -9,6 +9,8 @@ import { overviewApi } from './overview.ts';
 import { pointerApi } from './pointer.ts';
 import { recordApi } from './record/api.ts';
 import { targetsApi } from './targets/api.ts';
+import { bannersApi } from './targets/banners.ts';
+import { sheetsApi } from './targets/sheets.ts';
 import { beginAction, calm, isParsed, nextChange, nextFrame, nextTask, waitUntil } from './watch.ts';
 
 export const pageApi = {
@@ -27,6 +29,8 @@ export const pageApi = {
   ...pointerApi,
   ...fieldsApi,
   ...targetsApi,
+  ...sheetsApi,
+  ...bannersApi,
   ...modelApi,
   ...recordApi,
   survey,

@@ -15,6 +15,8 @@ interface Birth {
 
 const changes = new Changes();
 const births = new WeakMap<Node, Birth>();
+/** After which action a node's content or attributes last changed. */
+const touches = { content: new WeakMap<Node, number>(), attributes: new WeakMap<Node, number>() };
 const windowListeners: Array<[string, EventListener]> = [];
 const mutationListeners = new Set<(records: MutationRecord[]) => void>();
 let actions = 0;
@@ -29,6 +31,8 @@ function absorb(records: MutationRecord[]): void {
   mutations++;
   const birth = { action: actions, afterMs: performance.now() - actedAt };
   for (const record of records) {
+    const touched = record.type === 'characterData' ? record.target.parentNode : record.target;
+    if (actions && touched) touches[record.type === 'attributes' ? 'attributes' : 'content'].set(touched, actions);
     if (record.type !== 'childList') continue;
     if (record.target === document) listenAgain();
     for (const node of record.addedNodes) births.set(node, birth);
@@ -118,6 +122,10 @@ export function ageOf(element: Element): number {
   const { action } = birthOf(element);
   return action ? actions - action : Infinity;
 }
+
+/** How many actions ago the element's own content or attributes changed, or Infinity if not since the first. */
+export const touchedAgo = (element: Element, part: keyof typeof touches): number =>
+  actions - (touches[part].get(element) ?? -Infinity);
 
 /** Whether the element was there before the last action in this document. */
 export const isOld = (element: Element): boolean => birthOf(element).action < actions;

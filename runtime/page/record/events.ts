@@ -47,6 +47,8 @@ export interface Scope {
 /** Elements that could be taken for the target. */
 export interface Rival {
   lacks: string[];
+  /** Its name is not the target's, but could be taken for a rewording of it. */
+  isNamesake?: boolean;
   /** Levels from the target to the first ancestor that holds them too. */
   depth: number;
   count: number;
@@ -129,6 +131,10 @@ export interface List {
   rivals: Array<{ lacks: string[]; sample: string }>;
   count: number;
   rows: Cell[][];
+  /** The one row is the page's labels and values. */
+  isDetail?: boolean;
+  /** Digests of what the page says apart from the rows. */
+  beside?: string;
   /** The share of its rows that the last action brought. */
   newShare: number;
   appearsMs: number;

@@ -1,43 +1,26 @@
-// Finds the repeated structures of a page, any of which may be the result of a read.
+// Describes the repeated structures of a page, any of which may be the result of a read.
 import { clip } from '../../base/text.ts';
-import { areAlike, isItem, isMarkedAsItem } from '../dom/items.ts';
-import { isVisible } from '../dom/state.ts';
-import { holdersIn, pieceOf, textOf } from '../dom/text.ts';
-import { closest, lineage, parentOf, queryAll } from '../dom/tree.ts';
-import { FeatureReader, trimmed } from '../targets/features.ts';
-import { credit, isContext, share } from '../targets/fingerprint.ts';
-import { cellsOf, isFiller } from '../targets/rows.ts';
+import { isMarkedAsItem } from '../dom/items.ts';
+import { holdersIn, pieceOf } from '../dom/text.ts';
+import { lineage } from '../dom/tree.ts';
+import { detailCells } from '../targets/details.ts';
+import { FeatureReader } from '../targets/features.ts';
+import { groupsOf, isChrome, likenessOfRows } from '../targets/groups.ts';
+import { type Cell, cellsOf, wordingOf } from '../targets/rows.ts';
 import { appearedAfterMs, isOld } from '../watch.ts';
 import type { FinalView, List } from './events.ts';
 import { isOurs } from './report.ts';
-import { isNamedApart, varyingIn } from './scopes.ts';
+import { isNamedApart } from './scopes.ts';
 
 const MOST_TEXTS = 4000;
 const MOST_LISTS = 60;
 const MOST_ROWS = 25;
-const CHROME =
-  'nav, header, footer, aside, [role=navigation], [role=menubar], [role=toolbar], [role=tablist], [role=banner]';
-const NAMED_AS_ITEM = /item|card|row|result|entry/i;
+const MOST_CELLS = 60;
+const MOST_BESIDE = 300;
 
-function groupsOf(holders: Element[], wanted: string[]): Element[][] {
-  const byParent = new Map<Element | null, Element[][]>();
-  const visited = new Set<Element>();
-  for (const holder of holders) {
-    const isWanted = wanted.some((text) => pieceOf(holder).toLowerCase().includes(text));
-    for (const at of lineage(holder)) {
-      if (visited.has(at) && !isWanted) break;
-      // A list with one result has nothing to be compared with.
-      const isLoneResult =
-        isWanted && NAMED_AS_ITEM.test(at.getAttribute('class') ?? '') && parentOf(at)?.childElementCount === 1;
-      visited.add(at);
-      if (!(isItem(at) || isLoneResult) || isFiller(at)) continue;
-      const groups = byParent.get(parentOf(at)) ?? [];
-      const group = groups.find(([first]) => first && areAlike(first, at));
-      if (!group) byParent.set(parentOf(at), [...groups, [at]]);
-      else if (group.at(-1) !== at) group.push(at);
-    }
-  }
-  return [...byParent.values()].flat().map((group) => [...new Set(group)]);
+interface Wording {
+  digest: string;
+  line: Element[];
 }
 
 function areaOf(rows: Element[]): number {
@@ -45,55 +28,50 @@ function areaOf(rows: Element[]): number {
   return Math.min(1, sizes.reduce((sum, { width, height }) => sum + width * height, 0) / (innerWidth * innerHeight));
 }
 
-function describe(rows: Element[], reader: FeatureReader): List {
-  const [first, ...rest] = rows as [Element, ...Element[]];
-  const own = reader.own(first);
-  const others = rest.slice(0, MOST_ROWS).map((row) => new Set(reader.own(row)));
-  const varying = new Set(varyingIn(own, others));
-  const steady = own.filter(
-    (feature) =>
-      !varying.has(feature) &&
-      !feature.startsWith(':') &&
-      (rest.length > 0 || !/^(#(?!~)|@(href|data-(?!test)))/.test(feature)),
-  );
-  const features = trimmed([...steady, ...reader.context(first)]);
-  const strangers = new Map<Element | null, Element>();
-  for (const element of queryAll(CSS.escape(first.localName))) {
-    const parent = parentOf(element);
-    if (
-      strangers.size >= 40 ||
-      parent === parentOf(first) ||
-      strangers.has(parent) ||
-      share(steady, new Set(reader.own(element))) < 0.6
-    )
-      continue;
-    if (isVisible(element) && !rows.some((row) => row.contains(element)) && !isFiller(element))
-      strangers.set(parent, element);
-  }
-  const rivals = [...strangers.values()].map((element) => {
-    const has = new Set([...reader.own(element), ...reader.context(element)]);
-    return { has, lacks: features.filter((feature) => credit(feature, has) === 0), sample: clip(textOf(element), 200) };
-  });
-  const cells = rows.slice(0, MOST_ROWS).map((row) =>
-    cellsOf(row)
-      .slice(0, 40)
-      .map((cell) => ({ ...cell, text: clip(cell.text, 300) })),
-  );
+const clipped = (cells: Cell[]): Cell[] =>
+  cells.slice(0, MOST_CELLS).map((cell) => ({ ...cell, text: clip(cell.text, 300) }));
+
+/** What the page says apart from the rows, nearest to them first. */
+function besideOf(rows: Element[], wordings: Wording[]): string[] {
+  const own = new Set(rows);
+  const ancestors = new Map(lineage(rows[0] as Element).map((at, level) => [at, level]));
+  const inRows = new Set(wordings.filter(({ line }) => line.some((at) => own.has(at))).map(({ digest }) => digest));
+  const rest = wordings
+    .filter(({ digest }) => !inRows.has(digest))
+    .map(({ digest, line }) => ({ digest, level: ancestors.get(line.find((at) => ancestors.has(at)) as Element) ?? 0 }))
+    .sort((a, b) => a.level - b.level);
+  return [...new Set(rest.map(({ digest }) => digest))].slice(0, MOST_BESIDE);
+}
+
+function describe(rows: Element[], reader: FeatureReader, wordings: Wording[]): List {
+  const sample = rows.slice(0, MOST_ROWS);
+  const [first, ...rest] = sample as [Element, ...Element[]];
+  const cells = sample.map((row) => clipped(cellsOf(row)));
+  const others = rest.map((row) => new Set(reader.own(row)));
   return {
-    features,
-    rivals: rivals
-      .filter(({ has }) => share(features.filter(isContext), has) >= 0.4)
-      .map(({ lacks, sample }) => ({ lacks, sample })),
+    ...likenessOfRows(rows, reader),
     count: rows.length,
     rows: cells,
+    beside: besideOf(rows, wordings).join(' '),
     newShare: rows.filter((row) => !isOld(row)).length / rows.length,
-    appearsMs: Math.max(...rows.slice(0, MOST_ROWS).map(appearedAfterMs)),
+    appearsMs: Math.max(...sample.map(appearedAfterMs)),
     isMarked: isMarkedAsItem(first),
-    isLayout: isNamedApart(own, others, cells[0]?.map(({ text }) => text) ?? []),
-    isChrome: closest(first, CHROME) !== undefined,
+    isLayout: isNamedApart(reader.own(first), others, cells[0]?.map(({ text }) => text) ?? []),
+    isChrome: isChrome(first),
     area: areaOf(rows),
     inFrame: window !== top,
   };
+}
+
+/** The page's labels and their values, as a list of one row. */
+function details(holders: Element[]): List[] {
+  const cells = clipped(detailCells());
+  if (cells.filter(({ slot, text }) => slot !== 'heading' && text).length < 2) return [];
+  const values = holders.filter((holder) => cells.some(({ text }) => text === pieceOf(holder)));
+  const flags = { isDetail: true, isMarked: false, isLayout: false, isChrome: false, inFrame: window !== top };
+  const newShare = values.filter((holder) => !isOld(holder)).length / (values.length || 1);
+  const appearsMs = Math.max(0, ...values.map(appearedAfterMs));
+  return [{ features: [], rivals: [], count: 1, rows: [cells], newShare, appearsMs, area: 0, ...flags }];
 }
 
 /** `wanted` are texts that the results are known to show. */
@@ -108,12 +86,14 @@ export function finalView(wanted: string[]): FinalView {
     Number(showsWanted(rows)) * 2 + areaOf(rows) + Math.min(rows.length, 20) / 20;
   const groups = groupsOf(holders, needles).map((rows) => ({ rows, merit: merit(rows) }));
   const reader = new FeatureReader();
+  const wordings = holders.map((holder) => ({ digest: wordingOf(holder, wanted), line: lineage(holder) }));
+  const lists = groups
+    .sort((a, b) => b.merit - a.merit)
+    .slice(0, MOST_LISTS)
+    .map(({ rows }) => describe(rows, reader, wordings));
   return {
     title: document.title,
     texts: [...new Set(holders.map((holder) => clip(pieceOf(holder), 300)))],
-    lists: groups
-      .sort((a, b) => b.merit - a.merit)
-      .slice(0, MOST_LISTS)
-      .map(({ rows }) => describe(rows, reader)),
+    lists: [...lists, ...details(holders)],
   };
 }

@@ -6,7 +6,7 @@ import { nameOf } from '../dom/names.ts';
 import { holdersIn, pieceOf } from '../dom/text.ts';
 import { contains, lineage, queryAll } from '../dom/tree.ts';
 import type { FeatureReader } from '../targets/features.ts';
-import { isContext, isName, share } from '../targets/fingerprint.ts';
+import { isContext, isName, share, varyingIn } from '../targets/fingerprint.ts';
 import { slotOf } from '../targets/rows.ts';
 import { ageOf } from '../watch.ts';
 import type { Piece, Scope } from './events.ts';
@@ -15,12 +15,6 @@ const MOST_SCOPES = 8;
 const MOST_PIECES = 40;
 const MOST_TWINS = 4;
 const LONGEST_PIECE = 300;
-
-/** Those of `features` that at least half of the others lack. */
-export const varyingIn = (features: string[], others: Array<ReadonlySet<string>>): string[] =>
-  others.length
-    ? features.filter((feature) => others.filter((has) => !has.has(feature)).length * 2 >= others.length)
-    : [];
 
 function idsIn(item: Element): Set<string> {
   const ids = new Set<string>();

@@ -5,9 +5,7 @@ import { fieldOf, fieldsIn, kindOf, valueOf } from '../fields/kinds.ts';
 import { keepIdentity } from '../pointer.ts';
 import { beginAction, inputsSoFar, isOld, isParsed, isReacting, waitUntil } from '../watch.ts';
 import { describe, distinguish, existingNames, nearestCandidates } from './explain.ts';
-import type { RowsShape } from './fingerprint.ts';
 import { type Query, type Search, search } from './locate.ts';
-import { type Cell, cellsOf, rowsLike, showsLoading } from './rows.ts';
 
 const MOST_MATCHES = 10;
 
@@ -84,16 +82,6 @@ export const targetsApi = {
     if (!focused || !contains(element, focused)) (element as HTMLElement).focus();
     beginAction();
   },
-
-  readRows: (shape: RowsShape, most: number): Cell[][] => rowsLike(shape).slice(0, most).map(cellsOf),
-
-  /** Whether the last action brought rows, as opposed to leaving those that were there. */
-  rowsAreNew: (shape: RowsShape): boolean => rowsLike(shape).some((row) => !isOld(row)),
-
-  /** Nobody has given this document any input. */
-  isUntouched: (): boolean => inputsSoFar() === 0,
-
-  showsLoading,
 
   /** What decides whether the next operation may carry on in this document, given the elements the last one used. */
   leftovers(

@@ -1,13 +1,13 @@
 // Says what is on the page instead, when a target is not.
 import { clip, quote } from '../../base/text.ts';
-import { itemsAround } from '../dom/items.ts';
+import { areAlike, isItem, itemsAround } from '../dom/items.ts';
 import { nameOf, roleOf } from '../dom/names.ts';
 import { CONTROLS, isVisible } from '../dom/state.ts';
 import { holdersIn, pieceOf, textOf } from '../dom/text.ts';
-import { queryAll } from '../dom/tree.ts';
+import { contains, lineage, queryAll } from '../dom/tree.ts';
 import { FeatureReader } from './features.ts';
 import { fitOf, isContext, type Slot, share, valueIn } from './fingerprint.ts';
-import type { Query } from './locate.ts';
+import { type Query, search } from './locate.ts';
 import { fillsSlot, itemOf } from './records.ts';
 import { nameLikeness } from './repair.ts';
 
@@ -23,20 +23,45 @@ export function distinguish(element: Element): string {
   return clip(textOf(around), 120);
 }
 
-/** The names of the records or options that are on the page, where the one asked for is not. */
-export function existingNames({ print, text }: Query, isItemMissing: boolean): string[] {
+/** The records or options that are on the page, where the one asked for is not, each with the holder of its name. */
+function recordsInPlace({ print, text }: Query, isItemMissing: boolean): Array<[item: Element, holder: Element]> {
   const ofText = !isItemMissing && text !== undefined;
   const slot: Slot | undefined = ofText ? print?.text : print?.item?.slots[0];
   const features = ofText ? print?.features : print?.item?.features;
   if (!slot || !features) return [];
   const reader = new FeatureReader();
   const context = features.filter(isContext);
-  const inPlace = holdersIn(undefined, Boolean, MOST_EXAMINED).filter((holder) => {
-    if (holder.localName !== valueIn(slot.features, 'tag=')) return false;
+  return holdersIn(undefined, Boolean, MOST_EXAMINED).flatMap((holder): Array<[Element, Element]> => {
+    if (holder.localName !== valueIn(slot.features, 'tag=')) return [];
     const item = itemOf(holder, features, slot.up, reader);
-    return item && fillsSlot(holder, item, slot, reader, false) && share(context, new Set(reader.context(item))) >= 0.8;
+    const isInPlace =
+      item && fillsSlot(holder, item, slot, reader, false) && share(context, new Set(reader.context(item))) >= 0.8;
+    return isInPlace ? [[item, holder]] : [];
   });
-  return [...new Set(inPlace.map(pieceOf))];
+}
+
+export const existingNames = (query: Query, isItemMissing: boolean): string[] => [
+  ...new Set(recordsInPlace(query, isItemMissing).map(([, holder]) => pieceOf(holder))),
+];
+
+/** The rows of the list that lacks the record asked for. There are none if the record is on the page. */
+export function recordsLike(query: Query): Element[] {
+  const { matches, items, hidden } = search({ ...query, repair: false });
+  const isItemMissing = query.item !== undefined && !items.length;
+  if (matches.length || hidden || !(isItemMissing || query.text !== undefined)) return [];
+  const [first, ...rest] = recordsInPlace(query, isItemMissing).map(([item]) => item);
+  if (!first) return [];
+  // A link names its record, and the row is what stands beside the rows of the other links.
+  const other = rest.find((item) => item !== first);
+  const line = lineage(first);
+  const row = (other && line[line.findIndex((at) => contains(at, other)) - 1]) ?? line.find(isItem) ?? first;
+  const up = line.indexOf(row);
+  const rows = new Set([first, ...rest].flatMap((item) => lineage(item)[up] ?? []));
+  const last = [...rows].at(-1) as Element;
+  // Only so many texts are examined, so a long list goes on.
+  for (let next = last.nextElementSibling; next; next = next.nextElementSibling)
+    if (rows.size > 1 && next.className === last.className && areAlike(next, last) && textOf(next)) rows.add(next);
+  return [...rows];
 }
 
 export function nearestCandidates({ print, name, role }: Query, scope?: Element): string[] {

@@ -20,6 +20,8 @@ export interface Slot extends Likeness {
 }
 
 export interface Fingerprint extends Likeness {
+  /** For each control with a similar name, the other features that it lacked. */
+  namesakes?: string[][];
   /** The element is the nth of so many that nothing else tells apart. */
   nth?: [index: number, count: number];
   inFrame?: boolean;
@@ -35,7 +37,7 @@ export interface Fingerprint extends Likeness {
 
 export interface Column {
   name: string;
-  type: 'string' | 'number';
+  type: 'string' | 'number' | 'boolean';
   /** Which part of a row it is. */
   slot: string;
 }
@@ -44,6 +46,10 @@ export interface RowsShape extends Likeness {
   columns: Column[];
   /** Parts that every row repeats, such as its buttons. */
   ignored: string[];
+  /** The one row is a page of labels and values. */
+  isDetail?: boolean;
+  /** Digests of what the page says apart from the rows, by which an empty list is told from a changed one. */
+  beside?: string;
   inFrame?: boolean;
   /** How long the rows took to appear. */
   appearsMs?: number;
@@ -103,6 +109,21 @@ export function share(features: string[], has: ReadonlySet<string>): number {
   }
   return total ? held / total : 1;
 }
+
+/** Those of `features` that at least half of the others lack. */
+export const varyingIn = (features: string[], others: Array<ReadonlySet<string>>): string[] =>
+  others.length
+    ? features.filter((feature) => others.filter((has) => !has.has(feature)).length * 2 >= others.length)
+    : [];
+
+/** Whether a row's text has a word of any of the queries. */
+export const showsQuery = (text: string, queries: string[]): boolean =>
+  queries.some((query) =>
+    query
+      .toLowerCase()
+      .split(/\s+/)
+      .some((word) => word && text.toLowerCase().includes(word)),
+  );
 
 export interface Fit {
   own: number;

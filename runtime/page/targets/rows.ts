@@ -1,10 +1,11 @@
 // Reads the rows of a list, table or set of cards.
 import { snakeCase, tidy } from '../../base/text.ts';
+import { areAlike } from '../dom/items.ts';
 import { isVisible } from '../dom/state.ts';
 import { holdersIn, pieceOf, textOf } from '../dom/text.ts';
-import { lineage, queryAll } from '../dom/tree.ts';
+import { contains, elementAt, lineage, queryAll } from '../dom/tree.ts';
 import { columnOf, FeatureReader } from './features.ts';
-import { fitOf, isContext, type Likeness, share, valueIn } from './fingerprint.ts';
+import { type Column, fitOf, isContext, type RowsShape, share, valueIn } from './fingerprint.ts';
 
 const MOST_PIECES = 200;
 /** Classes that say how a part looks, not what it is. */
@@ -17,6 +18,8 @@ export interface Cell {
   /** What the page suggests calling it. */
   name: string;
   text: string;
+  /** All of its text is on buttons. */
+  isButtons?: boolean;
 }
 
 function nameFrom(token: string): string {
@@ -66,26 +69,39 @@ export function slotOf(holder: Element, row: Element): Omit<Cell, 'text'> {
   };
 }
 
+/** What a cell says: its text or, lacking any, its picture's, its box's or its field's. */
+export function valueShownIn(cell: Element): string {
+  const text = textOf(cell);
+  const part = text
+    ? null
+    : cell.querySelector('img[alt], [role=img][aria-label], input:is([type=text], [type=checkbox])');
+  if (part instanceof HTMLInputElement) return part.type === 'checkbox' ? String(part.checked) : tidy(part.value);
+  return text || tidy(part?.getAttribute('alt') ?? part?.ariaLabel ?? '');
+}
+
+const isOnButton = (holder: Element): boolean => holder.closest('button, [role=button], a[href="#"]') !== null;
+
 export function cellsOf(row: Element): Cell[] {
   const cells = new Map<string, Cell>();
   if (row instanceof HTMLTableRowElement) {
-    for (const cell of row.cells) {
-      const picture =
-        cell.querySelector('img[alt]')?.getAttribute('alt') ??
-        cell.querySelector<HTMLInputElement>('input[type=text]')?.value;
-      const { slot, name } = slotOf(cell, row);
-      const text = textOf(cell) || tidy(picture ?? '');
-      if (isVisible(cell))
-        cells.set(cells.has(slot) ? `${slot} ${cell.cellIndex}` : slot, {
-          slot: cells.has(slot) ? `${slot} ${cell.cellIndex}` : slot,
-          name,
-          text,
-        });
+    for (const cell of [...row.cells].filter(isVisible)) {
+      const place = slotOf(cell, row);
+      const slot = cells.has(place.slot) ? `${place.slot} ${cell.cellIndex}` : place.slot;
+      const isButtons = cell.querySelector('button, a, [role=button]') && holdersIn(cell).every(isOnButton);
+      // A box under no heading only selects the row.
+      const selects = /^column \d+$/.test(slot) && !textOf(cell) && cell.querySelector('[type=checkbox]');
+      cells.set(slot, {
+        slot,
+        name: place.name,
+        text: selects ? '' : valueShownIn(cell),
+        ...(isButtons && { isButtons }),
+      });
     }
   } else {
     for (const holder of holdersIn(row, Boolean, MOST_PIECES)) {
       const { slot, name } = slotOf(holder, row);
-      cells.set(slot, { slot, name, text: tidy(`${cells.get(slot)?.text ?? ''} ${pieceOf(holder)}`) });
+      const text = tidy(`${cells.get(slot)?.text ?? ''} ${pieceOf(holder)}`);
+      cells.set(slot, { slot, name, text, ...(isOnButton(holder) && !isOnButton(row) && { isButtons: true }) });
     }
   }
   const links = [...(row.matches('a[href]') ? [row] : []), ...queryAll('a[href]', row)] as HTMLAnchorElement[];
@@ -102,11 +118,21 @@ export const isFiller = (row: Element): boolean =>
       (row.cells.length === 1 && (row.cells[0]?.colSpan ?? 1) > 1)
     : row.querySelector(':scope > [role=columnheader]') !== null;
 
-export function rowsLike(shape: Likeness): Element[] {
+/** Rows that were all in one state in the demonstration, such as unread, have siblings that are not. */
+function isOneOf(element: Element, known: Element, columns: Column[]): boolean {
+  if (element.localName !== known.localName || !isVisible(element) || isFiller(element)) return false;
+  const wanted = columns.filter(({ slot }) => slot !== 'url');
+  const slots = new Set(cellsOf(element).flatMap(({ slot, text }) => (text ? slot : [])));
+  const shared = wanted.filter(({ slot }) => slots.has(slot)).length;
+  return shared * 2 > wanted.length && (shared > 1 || areAlike(element, known));
+}
+
+export function rowsLike(shape: RowsShape): Element[] {
   const reader = new FeatureReader();
   const own = shape.features.filter((feature) => !isContext(feature));
   const contexts = new Map<Element | null, string[]>();
-  const rows = queryAll(CSS.escape(valueIn(shape.features, 'tag=') ?? 'tr')).filter((element) => {
+  const sameTag = queryAll(CSS.escape(valueIn(shape.features, 'tag=') ?? 'tr'));
+  const fitting = sameTag.filter((element) => {
     const features = reader.own(element);
     if (share(own, new Set(features)) < 0.6) return false;
     const context = contexts.get(element.parentElement) ?? reader.context(element);
@@ -114,18 +140,49 @@ export function rowsLike(shape: Likeness): Element[] {
     const fit = fitOf(shape, new Set([...features, ...context]));
     return fit.context >= 0.75 && fit.edge > 0.5 && isVisible(element) && !isFiller(element);
   });
-  const all = new Set(rows);
+  const all = new Set(fitting);
+  const known = new Map(fitting.map((row) => [row.parentElement, row]));
+  const isRow = (element: Element): boolean => {
+    const sibling = known.get(element.parentElement);
+    return all.has(element) || (sibling !== undefined && isOneOf(element, sibling, shape.columns));
+  };
   const isNested = (row: Element): boolean =>
     lineage(row)
       .slice(1)
       .some((at) => all.has(at));
-  return rows.filter((row) => row.matches('li, [role=treeitem]') || !isNested(row));
+  return sameTag.filter((row) => isRow(row) && (row.matches('li, [role=treeitem]') || !isNested(row)));
 }
 
 const SPINNERS =
   '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], [class~=loading], [class*=is-loading], [class~=loader]';
 
-/** The page shows that something is on its way. */
-export const showsLoading = (): boolean =>
-  queryAll(SPINNERS).some((element) => isVisible(element) && element.checkVisibility({ opacityProperty: true })) ||
-  holdersIn(undefined, (raw) => /^(loading|searching|please wait)\b.{0,20}(…|\.\.\.)$/i.test(raw), 1).length > 0;
+export const saysLoading = (text: string): boolean =>
+  /^(loading|searching|fetching|please wait)\b.{0,20}(…|\.\.\.)$/i.test(text);
+
+function isInWindow(element: Element): boolean {
+  const { top, bottom, left, width } = element.getBoundingClientRect();
+  const shown = elementAt(left + width / 2, Math.min(innerHeight - 1, (Math.max(top, 0) + bottom) / 2));
+  return top < innerHeight && bottom > 0 && shown !== null && (contains(element, shown) || contains(shown, element));
+}
+
+/** The page shows that something is on its way. An endless list always says so at its end, which is not `inView`. */
+export function showsLoading(inView = false): boolean {
+  const signs = [
+    ...queryAll(SPINNERS).filter((element) => isVisible(element) && element.checkVisibility({ opacityProperty: true })),
+    ...holdersIn(undefined, saysLoading, 50),
+  ];
+  return inView ? signs.some(isInWindow) : signs.length > 0;
+}
+
+/** Four characters that stand for a text, and from which it cannot be read back. */
+export function digestOf(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 0).toString(36).padStart(4, '0').slice(-4);
+}
+
+/** The digest of what a holder says, whichever of `queries` it repeats and whatever it counts, other than nothing. */
+export function wordingOf(holder: Element, queries: string[]): string {
+  const text = queries.reduce((rest, query) => rest.replaceAll(query.toLowerCase(), ''), pieceOf(holder).toLowerCase());
+  return digestOf(text.replace(/[1-9]\d*/g, '#'));
+}
