@@ -108,7 +108,8 @@ export class Pager {
     this.hasMoved = true;
     for (const end = performance.now() + PATIENCE_MS.press; ; await driver.ask('nextChange')) {
       try {
-        return void (await driver.input.click({ frame, id }));
+        await driver.input.click({ frame, id });
+        return;
       } catch (error) {
         if (!(error instanceof Blocked)) throw error;
         const dismissed = await dismissBanner(driver, { frame, id });
