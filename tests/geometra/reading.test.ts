@@ -104,6 +104,15 @@ test('a virtualised list is collected whole, and scrolled to a row that is not d
   expect((await must('wheel', { deltaY: 200, x: 100, y: 100 })).scroll.y).toBe(200);
 });
 
+test('thousands of web components are searched within the time of a call', async () => {
+  await show(`<script>customElements.define('x-button', class extends HTMLElement { constructor() { super();
+    this.attachShadow({ mode: 'open' }).innerHTML = '<button><slot></slot></button>'; } })</script>
+    <ul>${times(2000, (at) => `<li onclick="tell(${at})">Item ${at} <x-button>Buy</x-button>`)}</ul>`);
+  expect((await must('query', { name: 'Buy', maxResults: 1 })).matchCount).toBe(2000);
+  await must('click', { name: 'Buy', itemText: 'Item 1700' });
+  expect(told()).toEqual(['1700']);
+});
+
 test('cards with no roles are the list, not the longer row of tabs', async () => {
   await show(
     `<div>${times(8, (at) => `<a class=tab href=#>Tab ${at}</a>`)}</div><div>${times(3, (at) => `<div class=card><b>Ticket ${at}</b> opened last week by a customer</div>`)}</div>`,

@@ -237,7 +237,7 @@ test('11: one call opens, fills, submits and waits', async () => {
 });
 
 test('12: fallbacks say what really happened', async () => {
-  await show(`<button onclick="setTimeout(() => late.hidden = false, 400)">Start</button><button id=late hidden onclick="tell('late')">Late</button>
+  await show(`<button onclick="setTimeout(() => late.hidden = false, 1100)">Start</button><button id=late hidden onclick="tell('late')">Late</button>
     <label>Region <input id=region></label><label>Land <input onchange="setTimeout(() => region.value = '', 100)"></label>
     <button style="height:3000px" onclick="tell('tall')">Tall</button>`);
   const actions = [

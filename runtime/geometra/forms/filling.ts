@@ -197,14 +197,17 @@ export class Filling {
 
   /** Reads every field again, and returns the steps whose values have gone. */
   private async reread(): Promise<Step[]> {
-    const { driver } = this.scene.view;
+    const { view } = this.scene;
     const done = this.steps.filter(({ result }) => result);
-    await driver.settle({ withinMs: SETTLE_MS });
     const expectations = done.map(({ match, entry }) => ({
       handle: (match as Resolved).handle,
       expected: entry.value,
     }));
-    const { mismatches, reformatted } = await recheck(driver, expectations, this.options.verifyFills ? WATCH_MS : 0);
+    const watchMs = this.options.verifyFills ? WATCH_MS : 0;
+    // On a page that is not reacting, which is found out in the same round trip, the first reading stands.
+    const [isBusy, first] = await Promise.all([view.isBusy(), recheck(view.driver, expectations)]);
+    if (isBusy) await view.driver.settle({ withinMs: SETTLE_MS });
+    const { mismatches, reformatted } = isBusy || watchMs ? await recheck(view.driver, expectations, watchMs) : first;
     for (const [at, step] of done.entries())
       step.difference = [...mismatches, ...reformatted].find(({ index }) => index === at);
     return mismatches.map(({ index }) => done[index] as Step);

@@ -1,6 +1,8 @@
 // The document as a person sees it: one tree, with shadow roots (open and closed) in place.
 import { ROOT_COURIER, ROOT_DELIVERED } from '../probe/signals.ts';
 
+const MANY_ROOTS = 50;
+
 const rootsByHost = new WeakMap<Element, ShadowRoot>();
 const knownRoots = new Set<WeakRef<ShadowRoot>>();
 const rootListeners: Array<(root: ShadowRoot) => void> = [];
@@ -48,10 +50,29 @@ export function onShadowRoot(listener: (root: ShadowRoot) => void): void {
 export const shadowRootOf = (element: Element): ShadowRoot | null =>
   element.shadowRoot ?? rootsByHost.get(element) ?? null;
 
+/** The roots inside a small scope, found by walking it. Nothing if asking every known root would be quicker. */
+function rootsByWalking(scope: Element): ShadowRoot[] | undefined {
+  const roots: ShadowRoot[] = [];
+  const pending = [scope];
+  for (let at = pending.pop(), steps = knownRoots.size; at; at = pending.pop()) {
+    const root = shadowRootOf(at);
+    if (root) roots.push(root);
+    const children: Element[] = [];
+    for (const child of childrenOf(at)) {
+      if (--steps < 0) return undefined;
+      if (child instanceof Element) children.push(child);
+    }
+    pending.push(...children.reverse());
+  }
+  return roots;
+}
+
 /** `scope` and the shadow roots inside it. */
 export function rootsIn(scope: Document | Element = document): Array<Document | Element | ShadowRoot> {
   if (!scanned) scan(document);
   scanned = document.readyState !== 'loading';
+  const nearby = scope instanceof Element && knownRoots.size > MANY_ROOTS ? rootsByWalking(scope) : undefined;
+  if (nearby) return [scope, ...nearby];
   const roots: Array<Document | Element | ShadowRoot> = [scope];
   for (const reference of knownRoots) {
     const root = reference.deref();

@@ -7,6 +7,8 @@ const LEAVES = /^(button|link|heading|img|option|tab|menuitem.*|status|alert)$/;
 /** Structure that a flat list of what is on screen can do without. */
 const SCAFFOLDING = /^(rowgroup|cell|gridcell|columnheader|rowheader|separator)$/;
 
+const LONG_LIST = 100;
+
 export interface SnapshotOptions {
   most: number;
   /** How many nodes to skip. */
@@ -49,6 +51,7 @@ function visitShown<Node>(
   scope: Node,
   wanted: (node: Node) => boolean,
   visit: (node: Node, parent?: Node) => boolean,
+  childrenOf = (node: Node): Node[] => tree.children(node),
 ): void {
   const pending: Array<{ node: Node; parent?: Node; names: string[] }> = [{ node: scope, names: [] }];
   for (let next = pending.pop(); next; next = pending.pop()) {
@@ -57,7 +60,7 @@ function visitShown<Node>(
     if (isShown && !visit(node, parent)) return;
     if (isShown && isLeaf(tree, node)) continue;
     const inner = isShown ? { parent: node, names: [...names, tree.name(node)] } : { parent, names };
-    for (const child of tree.children(node).toReversed()) pending.push({ node: child, ...inner });
+    for (const child of childrenOf(node).toReversed()) pending.push({ node: child, ...inner });
   }
 }
 
@@ -73,7 +76,13 @@ export function onScreen<Node>(
     hasArea(intersect(tree.bounds(node), screen)) &&
     !SCAFFOLDING.test(tree.role(node)) &&
     hasArea(tree.visibleBounds(node));
-  if (scope !== undefined) visitShown(tree, scope, isInView, (node) => found.push(node) <= offset + most);
+  // Any box may hold something fixed to the screen, but the rows of a long list do not.
+  const nearScreen = (node: Node): Node[] => {
+    const children = tree.children(node);
+    if (children.length < LONG_LIST) return children;
+    return children.filter((child) => !hasArea(tree.bounds(child)) || hasArea(intersect(tree.bounds(child), screen)));
+  };
+  if (scope !== undefined) visitShown(tree, scope, isInView, (node) => found.push(node) <= offset + most, nearScreen);
   const nodes = found
     .slice(offset, offset + most)
     .map((node) => ({ ...brief(tree, node), bounds: rounded(tree.bounds(node)) }));
