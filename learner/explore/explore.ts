@@ -21,7 +21,7 @@ import { Scout } from './scout.ts';
 export const DEFAULT_BUDGET_MS = 100_000;
 /** For closing the contexts and storing what was found. */
 const WRAP_UP_MS = 30_000;
-const TASK_MS = 25_000;
+const TASK_MS = 40_000;
 const SCOUTS = 3;
 const MOST_OPERATIONS = 80;
 
@@ -63,11 +63,11 @@ class Expedition {
 
   async workIn(throwaway: Throwaway): Promise<void> {
     const { explorer, findings, call } = this;
-    throwaway.hasInput = () => false;
+    const scout = new Scout(throwaway);
     while (this.leftMs > 0 && !call.deadline.expired && findings.all.length < MOST_OPERATIONS) {
-      const task = explorer.next();
+      const task = explorer.next(scout);
       if (!task && !this.busy) return;
-      if (task) await this.attempt(task, throwaway);
+      if (task) await this.attempt(task, scout);
       else await this.changes.next(this.leftMs);
     }
   }
@@ -76,13 +76,13 @@ class Expedition {
     return this.endsAt - performance.now();
   }
 
-  private async attempt(task: Task, throwaway: Throwaway): Promise<void> {
+  private async attempt(task: Task, scout: Scout): Promise<void> {
     const { explorer, findings, call } = this;
     const isStart = task.route.cost === 0 && !task.work;
     this.busy++;
     try {
-      await Deadline.run(Math.min(TASK_MS, this.leftMs), (deadline) =>
-        Scout.use(throwaway, deadline, async (scout) => {
+      await Deadline.run(Math.min(TASK_MS, Math.ceil(this.leftMs)), (deadline) =>
+        scout.work(deadline, async () => {
           await explorer.run(task, scout);
           if (isStart && !explorer.pageCount) await refuseSignInPage(scout.driver);
         }),

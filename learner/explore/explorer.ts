@@ -1,11 +1,11 @@
 // Decides where to go next, and what to demonstrate there.
 import { originOf } from '../../runtime/base/urls.ts';
 import { SIGN_OUT } from '../../runtime/browser/throwaway.ts';
-import type { Control, Form } from '../../runtime/page/explore/view.ts';
+import type { Control, Form, RecordList } from '../../runtime/page/explore/view.ts';
 import type { List } from '../../runtime/page/record/events.ts';
 import { isCommandText } from '../infer/vocabulary.ts';
 import type { Findings } from './findings.ts';
-import { isHardToUndo, mayAct, nounIn, verbIn } from './naming.ts';
+import { isHardToUndo, isPlural, mayAct, nounIn, verbIn } from './naming.ts';
 import { borrowedTable, demonstrateFilter, demonstrateSearch, filtersOf, keepList, nounOf } from './reads.ts';
 import { idsIn, type Route, segmentsOf, shapeOf } from './route.ts';
 import type { Scout, Sight } from './scout.ts';
@@ -14,6 +14,8 @@ import { demonstrateForm, keepAction, type Outing, submitOf } from './writes.ts'
 const MOST_MOVES = 5;
 /** Once this many pages in one folder have the same structure, the rest wait until the end. */
 const MOST_ALIKE = 3;
+/** A press that brings more controls than this has opened something, whatever the app saved on the way. */
+const MOST_AFTER_COMMAND = 4;
 const LEAVES = /abmelden|d[ée]connex|cerrar sesi|uitloggen|(^|[^a-z])(sign|log)[ _-]?(in|on)($|[^a-z])/i;
 const FILE = /\.(?!html?$|php$|aspx?$|jsp$|cgi$|do$)[a-z\d]{2,7}$/i;
 const DISMISSES =
@@ -33,6 +35,8 @@ const COST = {
   away: 1,
   unknown: 6,
   late: 2,
+  lone: 2.5,
+  load: 1.7,
 };
 
 export interface Task {
@@ -47,6 +51,10 @@ function sampleOf(names: string[]): string | undefined {
   const plain = names.filter((name) => name.length > 2 && !isCommandText(name) && isOwn(name));
   return plain.find((name) => /^[\w ./@-]+$/.test(name)) ?? plain[0] ?? names[0];
 }
+
+/** One record outside a table may be a selection, such as what is open. A fuller list is a better way to its commands. */
+const isLone = (list?: RecordList): boolean =>
+  list?.names.length === 1 && !list.isTable && !isPlural(nounIn(list.heading));
 
 /** Whether the last move brought the element with this id. */
 const isFresh = ({ before, frame }: Sight, ids: (sight: Sight) => number[], id: number): boolean =>
@@ -77,8 +85,10 @@ export class Explorer {
     return this.queue.length;
   }
 
-  next(): Task | undefined {
-    return this.queue.sort((a, b) => a.route.cost - b.route.cost).shift();
+  /** Loading a page takes most of the time, so a task that the scout is on the way to may jump the queue. */
+  next(scout: Scout): Task | undefined {
+    const costOf = ({ route }: Task): number => route.cost - (scout.isOnWayTo(route) ? COST.load : 0);
+    return this.queue.sort((a, b) => costOf(a) - costOf(b)).shift();
   }
 
   async run({ route, work }: Task, scout: Scout): Promise<void> {
@@ -88,7 +98,7 @@ export class Explorer {
     const isMoreOfTheSame = isPage && !verbIn(route.label) && alike.length >= MOST_ALIKE && new Set(alike).size === 1;
     if (isMoreOfTheSame && route.cost < COST.unknown)
       return void this.queue.push({ route: { ...route, cost: route.cost + COST.unknown } });
-    const sight = await scout.arrive(route.url, route.moves);
+    const sight = await scout.arrive(route);
     const outing = { app: this.app, scout, route, sight, findings: this.findings };
 
     if (isPage) this.structures.set(folder, [...(this.structures.get(folder) ?? []), sight.structure]);
@@ -133,9 +143,10 @@ export class Explorer {
         ['', noun].includes(nounIn(control.label));
       if (!isCommand && (inForms.has(control.id) || isEditor)) continue;
       if (control.record === undefined) this.consider(control, here, sight);
-      else if (control.record === record) this.considerInRecord(control, here, sight);
+      else if (control.record === record)
+        this.considerInRecord(control, { ...here, cost: here.cost + (isLone(list) ? COST.lone : 0) }, sight);
     }
-    if (!route.record) await this.read(outing, list?.names, controls);
+    if (!route.record) await this.read(outing, isLone(list) ? undefined : list?.names, controls);
     // The first form is filled at once, which saves loading the page again.
     const [first, ...others] = forms.filter((form) => this.isNew(`form ${this.formKey(form, sight, route)}`));
     for (const form of others) {
@@ -171,7 +182,8 @@ export class Explorer {
     if (mayBeLate) await scout.awaitWrite();
     if (!scout.held.length) return yes !== undefined;
     const opensPage = sight.before?.frame !== sight.frame && !route.moves.at(-1)?.guarded;
-    if (opensPage) return false;
+    const opensView = !yes && !isHardToUndo(route.label) && fresh.length > MOST_AFTER_COMMAND;
+    if (opensPage || opensView) return false;
     if (isCommand || (route.record && scout.held.some(({ method }) => method !== 'GET')))
       await keepAction(outing, route.label);
     return true;
@@ -256,7 +268,7 @@ export class Explorer {
       !isShown ||
       control.isDisabled ||
       DISMISSES.test(label) ||
-      (verb === 'close' && (!route.record || nounIn(label) !== route.noun))
+      (verb === 'close' && (!route.record || !route.noun || nounIn(label) !== route.noun))
     )
       return;
     // With no record picked, such a command would act on whichever one the page happens to show.

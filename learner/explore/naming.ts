@@ -38,14 +38,15 @@ const wordsOf = (text: string): string[] => snakeCase(text).split('_').filter(Bo
 /** The verb that a label begins with, as tools spell it. */
 export function verbIn(label: string): string | undefined {
   const [first = ''] = wordsOf(label);
-  return isWriteName(first) || MORE_VERBS.test(first) ? (SAME_VERB[first] ?? first) : undefined;
+  const isVerb = (isWriteName(first) || MORE_VERBS.test(first)) && !/^(tag|label)$/.test(first);
+  return isVerb ? (SAME_VERB[first] ?? first) : undefined;
 }
 
 /** What a label is about: `Add a new group` and `Groups (3)` are about groups. `own` are texts of records, which name nothing. */
 export function nounIn(label: string, own: string[] = []): string {
   const bare = own.reduce((rest, text) => rest.replaceAll(text, ' '), label);
   const [clause = ''] = bare.split(/[(:|–—“"]|\s(?:to|for|from|in|with|and|of)\s/i);
-  const all = wordsOf(clause).slice(verbIn(clause) && wordsOf(clause)[0] !== 'label' ? 1 : 0);
+  const all = wordsOf(clause).slice(verbIn(clause) ? 1 : 0);
   const kept = all.filter((word) => !FILLER.test(word) && !/\d/.test(word));
   return kept.length <= LONGEST_NOUN ? kept.join('_') : '';
 }
@@ -65,7 +66,7 @@ export const isHardToUndo = (text: string): boolean => isDestructiveText(text) |
 export function mayAct(label: string, href = ''): boolean {
   const address = href && decoded(href.replace(/^\w+:\/\/[^/]+/, ''));
   const acts = (text: string): boolean =>
-    !/^set password/i.test(text) && !/^(create|update|label|tag|post|comment|)$/.test(verbIn(text) ?? '');
+    !/^set password/i.test(text) && !/^(create|update|post|comment|)$/.test(verbIn(text) ?? '');
   const hasToken = /[?&]\w*(token|nonce|csrf|sesskey|sectok)\w*=/i.test(address);
   const destroys = (text: string): boolean => isHardToUndo(text.replace(/password/gi, ''));
   return (

@@ -2,6 +2,7 @@
 import { snakeCase, words } from '../../runtime/base/text.ts';
 import type { Control, View } from '../../runtime/page/explore/view.ts';
 import type { List } from '../../runtime/page/record/events.ts';
+import type { Cell } from '../../runtime/page/targets/rows.ts';
 import type { Trace } from '../record/trace.ts';
 import { isPlural, nounAt, nounIn, plural, singular, spoken } from './naming.ts';
 import type { Route } from './route.ts';
@@ -58,7 +59,17 @@ async function keep(
   const borrowed = shown.filter((each) => typeof each !== 'string');
   const trace = await scout.trace({ app, name: '', hints: { values: { ...route.values, ...values }, returns } });
   const things = spoken((findings.freeName(names) ?? '').replace(/^[a-z]+_|_by_.*/g, ''));
-  const ending = borrowed.length ? { ...trace.ending, lists: borrowed } : trace.ending;
+  // A table's headings name its columns. Elsewhere only the one that names the record is known.
+  const named = (list: List): List => {
+    const slot = list.rows.flat().find(({ text }) => text === returns[0])?.slot;
+    const isName = (cell: Cell): boolean =>
+      cell.slot === slot && !cell.slot.startsWith('column ') && cell.name !== 'title';
+    return {
+      ...list,
+      rows: list.rows.map((cells) => cells.map((cell) => (isName(cell) ? { ...cell, name: 'name' } : cell))),
+    };
+  };
+  const ending = { ...trace.ending, lists: borrowed.length ? borrowed : trace.ending.lists.map(named) };
   return findings.add(names, { ...trace, ending, description: say(things), explored: {} })?.trace;
 }
 

@@ -2,14 +2,12 @@
 import { looksGenerated } from '../../runtime/base/text.ts';
 import { decoded } from '../../runtime/operations/address.ts';
 import { pathShape } from '../infer/addresses.ts';
-import type { Move } from './scout.ts';
+import type { Way } from './scout.ts';
 
 /** In an app with one address, these keys say which page is meant. */
 const PAGE_KEY = /^(page|view|tab|section|type|post_type|taxonomy|id)$/i;
 
-export interface Route {
-  url: string;
-  moves: Move[];
+export interface Route extends Way {
   /** What the link or button that led here says. */
   label: string;
   /** What the last list on the way holds, in the singular. */

@@ -16,6 +16,8 @@ const LOAD_SETTLE_MS = 4000;
 const PRESS_SETTLE_MS = 2000;
 /** An app that saves in the background does so within this time. */
 const WRITE_PATIENCE_MS = 2500;
+const START_PATIENCE_MS = 8000;
+const SHORTEST_PAGE = 80;
 const PRESS_TRIES = 10;
 const ASSET = /\.(m?js|css|svg|png|gif|jpe?g|webp|woff2?|wasm)$/;
 export const PROMPT_ANSWER = 'Sample answer';
@@ -25,6 +27,11 @@ export interface Move {
   key: string;
   label: string;
   guarded: boolean;
+}
+
+export interface Way {
+  url: string;
+  moves: Move[];
 }
 
 /** A page as it stands, and what was on it before the last move. */
@@ -41,25 +48,45 @@ export class Scout {
   private pressedAt = Number.POSITIVE_INFINITY;
   private recorder?: Recorder;
 
-  private constructor(
-    private readonly throwaway: Throwaway,
-    readonly driver: Driver,
-  ) {
+  /** Where the recording has got to, for as long as nothing but moves have been made. */
+  private position?: Way & { sight: Sight };
+  private current?: Driver;
+
+  constructor(private readonly throwaway: Throwaway) {
+    throwaway.hasInput = () => false;
     throwaway.rule = ({ url }) => (this.isGuarded && !ASSET.test(new URL(url).pathname)) || undefined;
-    driver.answerDialog = ({ type }) => {
-      this.wasPrompted ||= type === 'prompt';
-      return { accept: true, promptText: PROMPT_ANSWER };
-    };
-    // A long poll never ends.
-    driver.isBackground = ({ navigates, startedAt }) =>
-      !navigates && performance.now() - startedAt > LOAD_SETTLE_MS / 2;
   }
 
-  static async use(throwaway: Throwaway, deadline: Deadline, work: (scout: Scout) => Promise<void>): Promise<void> {
-    await Driver.use(await deadline.race(throwaway.tab()), deadline, async (driver) => {
-      const scout = new Scout(throwaway, driver);
-      await work(scout).finally(() => scout.recorder?.cancel());
+  get driver(): Driver {
+    return this.current as Driver;
+  }
+
+  /** Runs one task. After a failure, the next begins afresh. */
+  async work(deadline: Deadline, task: () => Promise<void>): Promise<void> {
+    await Driver.use(await deadline.race(this.throwaway.tab()), deadline, async (driver) => {
+      this.current = driver;
+      driver.answerDialog = ({ type }) => {
+        this.wasPrompted ||= type === 'prompt';
+        return { accept: true, promptText: PROMPT_ANSWER };
+      };
+      // A long poll never ends.
+      driver.isBackground = ({ navigates, startedAt }) =>
+        !navigates && performance.now() - startedAt > LOAD_SETTLE_MS / 2;
+      await task().catch((error: unknown) => {
+        this.position = undefined;
+        throw error;
+      });
     });
+  }
+
+  /** Whether it can get there from where it is, without loading the page again. */
+  isOnWayTo({ url, moves }: Way): boolean {
+    const { position } = this;
+    return (
+      position?.url === url &&
+      position.sight.frame.alive &&
+      position.moves.every(({ key }, index) => moves[index]?.key === key)
+    );
   }
 
   /** What the last press would have sent. */
@@ -67,29 +94,36 @@ export class Scout {
     return this.throwaway.blocker.held.filter(({ at }) => at >= this.pressedAt);
   }
 
-  /** Begins a new recording at `url`, and makes the moves. */
-  async arrive(url: string, moves: Move[]): Promise<Sight> {
-    const { driver, throwaway } = this;
-    this.recorder?.cancel();
-    this.isGuarded = this.wasPrompted = false;
-    this.pressedAt = Number.POSITIVE_INFINITY;
-    this.recorder = new Recorder(driver.tab, url, (opened) => throwaway.own(opened));
-    await this.recorder.open(driver.deadline);
-    await driver.settle({ withinMs: LOAD_SETTLE_MS, drawn: true });
-    let sight = await this.look();
-    // An app that starts slowly shows nothing at first, and is waiting on nothing that can be seen.
-    for (
-      const end = performance.now() + LOAD_SETTLE_MS;
-      !sight.controls.length && performance.now() < end;
-      sight = await this.look()
-    )
-      await driver.nextChange();
-    for (const move of moves) {
+  /** Records the way from loading its page, unless it is already on it. */
+  async arrive(way: Way): Promise<Sight> {
+    const { position } = this;
+    const from = position && this.isOnWayTo(way) ? position : { moves: [], sight: await this.load(way.url) };
+    let { sight } = from;
+    for (const move of way.moves.slice(from.moves.length)) {
       const control = sight.controls.find(({ key }) => key === move.key);
       if (!control) throw refusal(`${quote(move.label)} was not there the second time.`);
       sight = await this.press(sight, control, move.guarded);
     }
+    this.position = { ...way, sight };
     return sight;
+  }
+
+  private async load(url: string): Promise<Sight> {
+    const { driver, throwaway } = this;
+    this.recorder?.cancel();
+    this.isGuarded = this.wasPrompted = false;
+    this.pressedAt = Number.POSITIVE_INFINITY;
+    for (const targetId of driver.tab.opened.splice(0))
+      driver.tab.browser.session.tell('Target.closeTarget', { targetId });
+    this.recorder = new Recorder(driver.tab, url, (opened) => throwaway.own(opened));
+    await this.recorder.open(driver.deadline);
+    // An app that starts slowly shows nothing at first, and is waiting on nothing that can be seen.
+    for (const end = performance.now() + START_PATIENCE_MS; ; await driver.nextChange()) {
+      await driver.settle({ withinMs: LOAD_SETTLE_MS, drawn: true });
+      const sight = await this.look();
+      const isStarting = !sight.controls.length && (await driver.ask('pageText')).length < SHORTEST_PAGE;
+      if (!isStarting || performance.now() > end) return sight;
+    }
   }
 
   async look(before?: Sight): Promise<Sight> {
@@ -108,6 +142,7 @@ export class Scout {
   /** Gives the input that `held` then reports on. */
   async give(guarded: boolean, input: () => Promise<unknown>): Promise<void> {
     this.throwaway.hasInput = () => true;
+    this.position = undefined;
     this.isGuarded = guarded;
     this.pressedAt = performance.now();
     await input();

@@ -14,8 +14,8 @@ export function withStandIns(trace: Trace, held: Held[]): Trace {
     request.method === method && request.url.split('#')[0] === withoutSecrets(url);
   const requests = trace.requests.map((request) => {
     const isHeld = request.at >= last.at && held.some((each) => isSame(request, each));
-    const wasBlocked = request.status === undefined && (isHeld || !request.isRead);
-    return wasBlocked ? { ...request, status: 200, isRead: false, isOpen: false, polls: false } : request;
+    const asStored = { status: 200, isRead: false, isOpen: false, polls: request.polls && !isHeld, verdicts: {} };
+    return isHeld || !request.isRead ? { ...request, ...asStored } : request;
   });
   // The browser never saw what was held back inside the page.
   const unseen = held

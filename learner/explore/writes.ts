@@ -2,6 +2,7 @@
 
 import { snakeCase } from '../../runtime/base/text.ts';
 import type { Frame } from '../../runtime/browser/frames.ts';
+import type { Held } from '../../runtime/browser/write-blocker.ts';
 import { carrierOf } from '../../runtime/operations/requests.ts';
 import type { Control, Form } from '../../runtime/page/explore/view.ts';
 import type { FieldInfo } from '../../runtime/page/fields/describe.ts';
@@ -168,9 +169,9 @@ export async function demonstrateForm(outing: Outing, form: Form): Promise<void>
   await scout.driver.settle({ withinMs: 1000 });
   await scout.give(destroys, () => scout.click({ frame: sight.frame, id: submit.id }));
   const typed = Object.values(values).filter((value) => typeof value === 'string' && /^sample/i.test(value));
-  const isSave = ({ url, body }: { url: string; body: string }): boolean =>
-    !typed.length || typed.map(String).some(carrierOf(url, body));
-  if (!(await scout.awaitWrite(isSave)))
+  const carried = ({ url, body }: Held): number => typed.map(String).filter(carrierOf(url, body)).length;
+  const isWhole = await scout.awaitWrite((held) => carried(held) === typed.length);
+  if (!isWhole && !scout.held.some(carried))
     return findings.skip(names[0] as string, 'Its form sent nothing when it was filled with made-up values.');
   const isOnlySecrets = [...chosen.keys()].every(({ secret }) => secret);
   const expects = isOnlySecrets ? 'notice' : isEdit ? 'edit' : 'addition';

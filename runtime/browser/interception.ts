@@ -7,6 +7,10 @@ export interface Interceptor {
   urlPatterns: string[];
   /** Whether to fail this request before it leaves the browser. */
   blocks?(paused: Protocol.Fetch.RequestPausedEvent): boolean;
+  /** What a request that it blocks is answered with, if it is not to fail. */
+  standIn?(
+    paused: Protocol.Fetch.RequestPausedEvent,
+  ): Omit<Protocol.Fetch.FulfillRequestRequest, 'requestId'> | undefined;
   /** Whether to answer this request with an empty page instead of sending it. */
   blanks?(paused: Protocol.Fetch.RequestPausedEvent): boolean;
   /** The answer to an HTTP authentication challenge, or nothing to leave it to the browser. */
@@ -22,10 +26,12 @@ function listen(session: Session): Set<Interceptor> {
   interceptorsOf.set(session, all);
   session.on('Fetch.requestPaused', (paused) => {
     const { requestId } = paused;
-    const blocked = [...all].some((interceptor) => interceptor.blocks?.(paused));
+    const blocker = [...all].find((interceptor) => interceptor.blocks?.(paused));
+    const standIn = blocker?.standIn?.(paused);
     // An aborted navigation leaves the page as it is, where any other failure replaces it with an error page.
     const errorReason = paused.resourceType === 'Document' ? 'Aborted' : 'BlockedByClient';
-    if (blocked) session.tell('Fetch.failRequest', { requestId, errorReason });
+    if (standIn) session.tell('Fetch.fulfillRequest', { requestId, ...standIn });
+    else if (blocker) session.tell('Fetch.failRequest', { requestId, errorReason });
     else if ([...all].some((interceptor) => interceptor.blanks?.(paused)))
       session.tell('Fetch.fulfillRequest', { requestId, ...EMPTY_PAGE });
     else session.tell('Fetch.continueRequest', { requestId });

@@ -2,6 +2,8 @@
 import type { Deadline } from '../base/deadline.ts';
 import { words } from '../base/text.ts';
 import type { Browser } from './browser.ts';
+import type { Interceptor } from './interception.ts';
+import { bodyOf } from './network.ts';
 import { type SignIn, writeSignIn } from './sign-in.ts';
 import type { Tab } from './tab.ts';
 import { Workspace } from './workspace.ts';
@@ -22,6 +24,21 @@ function onlyAsks({ method, url, body, navigates }: Outgoing): boolean {
   return method === 'POST' && !navigates && asks && !/\bmutation\b/.test(body);
 }
 
+/**
+ * An app that queues its writes sends no second one while the first fails, so a script's write is answered as a REST
+ * server would: with what was sent, and a version. Some clients take that apart as `place/name/revision:hash`.
+ */
+const pretendStored: Interceptor['standIn'] = ({ request, resourceType }) => {
+  if (resourceType === 'Document' || request.method === 'GET') return undefined;
+  const body = bodyOf(request);
+  const headers = { 'content-type': 'application/json', etag: '"held/held/1:0"' };
+  return {
+    responseCode: 200,
+    responseHeaders: Object.entries(headers).map(([name, value]) => ({ name, value })),
+    body: Buffer.from(body.startsWith('{') ? body : '{}').toString('base64'),
+  };
+};
+
 export class Throwaway extends Workspace {
   /** Overrules the default for a request: true stops it, false lets it go. */
   rule: (request: Outgoing) => boolean | undefined = () => undefined;
@@ -36,6 +53,7 @@ export class Throwaway extends Workspace {
   ) {
     super();
     blocker.stops = (request) => this.stops(request);
+    blocker.standIn = pretendStored;
   }
 
   /** Runs `work` in a new throwaway workspace, and discards it. */

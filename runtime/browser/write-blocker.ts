@@ -5,7 +5,7 @@ import { originOf } from '../base/urls.ts';
 import holdScript from '../page/blocker/main.ts?script';
 import { HELD_BINDING, HOLDING, type Sent } from '../page/blocker/protocol.ts';
 import { type Browser, leaveWhenEnded, type TargetInfo } from './browser.ts';
-import { intercept } from './interception.ts';
+import { type Interceptor, intercept } from './interception.ts';
 import { bodyOf } from './network.ts';
 import type { Session } from './session.ts';
 import { isPlainRead } from './writes.ts';
@@ -41,6 +41,8 @@ export class WriteBlocker {
   readonly changes = new Changes();
   /** Decides each request. Beacons and socket messages that are not plain reads are stopped whatever it says. */
   stops: (request: Outgoing) => boolean = (request) => !isPlainRead(request);
+  /** Without it, a request that is stopped fails. */
+  standIn?: Interceptor['standIn'];
   private readonly pages = new Map<string, Session>();
   private readonly origins = new Set<string>();
   /** Workers of origins that no guarded tab has shown yet. */
@@ -129,7 +131,8 @@ export class WriteBlocker {
     // Commands run in order, so all of these are in force before the last one lets the target start.
     const guards = [
       // A dedicated worker has no Fetch domain: its requests go through its owner's.
-      type === 'worker' || intercept(session, { urlPatterns: ['*'], blocks }),
+      type === 'worker' ||
+        intercept(session, { urlPatterns: ['*'], blocks, standIn: (paused) => this.standIn?.(paused) }),
       session.send('Runtime.enable'),
       session.send('Runtime.addBinding', { name: HELD_BINDING }),
       hasFrames && session.send('Page.enable'),

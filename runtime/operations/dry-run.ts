@@ -2,6 +2,7 @@
 import { Failure } from '../base/failure.ts';
 import { isSecretUrlKey } from '../base/secrets.ts';
 import { clip } from '../base/text.ts';
+import { WAIT_SLICE_MS } from '../browser/driver.ts';
 import { readSignIn, type SignIn } from '../browser/sign-in.ts';
 import { STORE } from '../browser/storage.ts';
 import { Throwaway } from '../browser/throwaway.ts';
@@ -49,15 +50,16 @@ class DryApp extends BrowserApp {
       held.at >= began &&
       (!request || request.startsWith(STORE) || fitsRequest(request, held, values)) &&
       carries.flat().every((value) => value === undefined || carrierOf(held.url, held.body)(String(value)));
-    try {
-      // Only a change that is kept in the browser can be proved here, and it goes with the context.
-      const { readback } = await super.commit(action, proof);
-      return { success: true, readback };
-    } catch (error) {
-      this.hasReachedEnd = this.tried.hasCommitted;
-      if (this.throwaway.blocker.held.some(isTheWrite)) return { success: true };
-      throw error;
-    }
+    const { blocker } = this.throwaway;
+    // Only a change that is kept in the browser can be proved here, and it goes with the context.
+    const proving = super.commit(action, proof);
+    const state = { hasEnded: false };
+    const ended = proving.catch(() => {}).then(() => (state.hasEnded = true));
+    while (!state.hasEnded && !blocker.held.some(isTheWrite))
+      await Promise.race([ended, blocker.changes.next(WAIT_SLICE_MS)]);
+    this.hasReachedEnd = this.tried.hasCommitted;
+    if (!blocker.held.some(isTheWrite)) await proving;
+    return { success: true };
   }
 
   override async download(action: Action): Promise<Outcome> {

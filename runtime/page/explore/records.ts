@@ -11,7 +11,7 @@ const MOST_TEXTS = 1500;
 const MOST_ROWS = 12;
 const LONGEST_NAME = 100;
 const TYPED_INTO = 'textarea, select, input:not([type=hidden], [type=checkbox], [type=submit], [type=button])';
-const NOT_LISTS = `${FOOTER}, ${OVERLAYS}, [role=menu], [role=tablist], [role=toolbar], [role=listbox]`;
+const NOT_LISTS = `${FOOTER}, ${OVERLAYS}, [role=menu], [role=tab], [role=toolbar], [role=listbox]`;
 const ROW_COMMAND = /\b(edit|delete|remove|rename)\b/i;
 
 export interface Entry {
