@@ -67,13 +67,16 @@ function confidenceOf(ending: Ending, steps: Step[], { fingerprints }: Planner, 
 }
 
 /** The texts and ids that would be others for other records. */
-function variableTexts(planned: Planned[], parameters: Parameters): string[] {
+function variableTexts(planned: Planned[], parameters: Parameters, startUrl: string): string[] {
   const ids = planned.flatMap(({ bound, source }) =>
     bound?.drafts.size
       ? (source?.target?.scopes.find(({ isRepeated, isLayout }) => isRepeated && !isLayout)?.ids ?? [])
       : [],
   );
-  return [...parameters.all.flatMap(examplesOf), ...ids.filter((id) => !id.includes('/'))];
+  return [
+    ...parameters.all.flatMap(examplesOf),
+    ...ids.filter((id) => !id.includes('/') && !startUrl.split(/[/?]/).includes(id)),
+  ];
 }
 
 /** Required parameters come first, in the order of their use, which is the order of positional arguments. */
@@ -123,7 +126,7 @@ export function infer(trace: Trace): Lesson {
     saves,
     parameters,
     planned: full,
-    variable: variableTexts(full, parameters),
+    variable: variableTexts(full, parameters, startUrl),
   };
   const removes =
     save !== undefined && (isDestructiveText(trace.name) || isDestructiveText(kept.at(-1)?.target?.name ?? ''));

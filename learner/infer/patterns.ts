@@ -38,7 +38,7 @@ function joinRepeatedValues(planned: Planned[], parameters: Parameters): void {
     const index = planned.findIndex((each) => usesAsValue(each, draft.name));
     const first = planned[index];
     const isRepeatable =
-      first &&
+      first?.source &&
       (first.step.action !== 'fill' ||
         first.source?.consumed ||
         first.step.value === true ||
@@ -190,7 +190,8 @@ export function takeShortcut(planned: Planned[], trace: Trace, parameters: Param
     for (const name of parametersIn(step)) needed.add(name);
     const until = planned.slice(index + 1).find((later) => later.source)?.source?.at ?? trace.ending.at;
     const caused = source ? trace.requests.filter(({ at }) => at >= source.at && at < until) : [];
-    const page = caused.find(({ navigates }) => navigates);
+    // A search form may be sent on to a tidier address. A link that redirects may have done something first.
+    const page = caused.find(({ navigates, redirectedTo }) => navigates && !(redirectedTo && needed.size));
     if (caused.some(({ isRead, method, at }) => !isRead && method !== 'STORE' && at <= (page?.at ?? until))) break;
     const path = page?.status === 200 ? replayablePath(page.url, origin, parameters) : undefined;
     if (path && [...needed].every((name) => placeholdersIn(path).includes(name)))

@@ -2,7 +2,9 @@
 import { words } from '../../runtime/base/text.ts';
 import type { Exchange } from '../../runtime/browser/network.ts';
 import { isPlainRead } from '../../runtime/browser/writes.ts';
+import { decoded } from '../../runtime/operations/address.ts';
 import { carrierOf, switchesIn, verdictsIn, wordHashes } from '../../runtime/operations/requests.ts';
+import { standsIn } from '../../runtime/page/targets/pattern.ts';
 import type { Hints, TraceRequest, TraceStep } from './trace.ts';
 
 const MOST_TEXTS = 400;
@@ -15,7 +17,12 @@ export interface Captured {
 }
 
 /** Every text that may turn out to be a parameter's value. */
-export function textsOf(steps: TraceStep[], hints: Hints): string[] {
+export interface Texts {
+  entered: string[];
+  clicked: string[];
+}
+
+export function textsOf(steps: TraceStep[], hints: Hints): Texts {
   const given = Object.values(hints.values ?? {}).flat();
   const entered = steps.flatMap(({ action, value, dialog }) =>
     [action === 'goto' ? undefined : value, dialog?.text].flat(),
@@ -24,17 +31,22 @@ export function textsOf(steps: TraceStep[], hints: Hints): string[] {
     ({ target }) =>
       target?.scopes.slice(0, 4).flatMap(({ pieces }) => pieces.slice(0, 8).map(({ text }) => text)) ?? [],
   );
-  const texts = [...given, ...entered, ...clicked]
-    .filter((text) => text !== undefined && typeof text !== 'boolean')
-    .map(String);
-  return [...new Set(texts)]
-    .filter((text) => words(text).length > 0)
-    .slice(0, Math.max(MOST_TEXTS, given.length + entered.length));
+  const distinct = (texts: unknown[]): string[] =>
+    [...new Set(texts.filter((text) => text !== undefined && typeof text !== 'boolean').map(String))].filter(
+      (text) => words(text).length > 0,
+    );
+  return { entered: distinct([...given, ...entered]), clicked: distinct(clicked).slice(0, MOST_TEXTS) };
+}
+
+/** What was typed counts however the app has encoded it. A word of the page's counts only as it stands. */
+function carried({ entered, clicked }: Texts, url: string, body: string): string[] {
+  const plain = decoded(`${url} ${body}`.replaceAll('+', ' '));
+  return [...new Set([...entered.filter(carrierOf(url, body)), ...clicked.filter((text) => standsIn(plain, text))])];
 }
 
 export async function digest(
   { exchange, body, answer }: Captured,
-  texts: string[],
+  texts: Texts,
   secrets: string[],
   startedAt: number,
 ): Promise<TraceRequest> {
@@ -53,7 +65,7 @@ export async function digest(
     mimeType,
     redirectedTo,
     isOpen: endedAt === undefined,
-    carries: texts.filter(carrierOf(url, sent)),
+    carries: carried(texts, url, sent),
     words: isRead || secrets.length ? [] : wordHashes(sent),
     switches: isRead ? {} : switchesIn(withoutSecrets),
     verdicts: isRead ? {} : verdictsIn((await answer) ?? ''),

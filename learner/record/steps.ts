@@ -43,7 +43,9 @@ export class StepLog {
         const step = this.steps.findLast(
           (each) => each.action === 'fill' && each.target?.id === heard.id && this.frames.get(each) === frame,
         );
-        if (step && heard.event === 'consumed') step.consumed = true;
+        // A form that is emptied after it was sent has consumed nothing.
+        const isLastEdit = step === this.steps.findLast(({ action }) => /^(fill|select|check)$/.test(action));
+        if (step && heard.event === 'consumed' && isLastEdit) step.consumed = true;
         if (step && heard.event === 'value')
           this.setValue(Object.assign(step, { endAt: place.at, typed: heard.typed }), heard.value);
         return;

@@ -222,7 +222,10 @@ export class Prover {
 
   private async judgeMessages(main?: Exchange): Promise<void> {
     const isPage = main !== undefined && (main.navigates || main.mimeType === 'text/html');
-    const needsNotice = isPage && this.evidence.announces;
+    // An answer in JSON has been judged already. Any other is known only by what the page makes of it.
+    const isOpaque =
+      main !== undefined && (isPage || (main.status === 200 && /xml|plain|javascript/.test(main.mimeType ?? '')));
+    const needsNotice = isOpaque && this.evidence.announces;
     let news = await this.news();
     if (needsNotice ? !news.some(({ good }) => good) : isPage && !main.navigates) {
       await this.driver.settle({ withinMs: PATIENCE_MS, drawn: true });

@@ -43,7 +43,10 @@ const textIn = (field: Element): string => (field instanceof HTMLInputElement ? 
 
 export function touch(field: Element): void {
   touched.add(field);
-  editedForm = closest(field, 'form') ?? closest(field, DIALOGS) ?? editedForm;
+  const form = closest(field, 'form') ?? closest(field, DIALOGS);
+  // A form around a whole list holds its filters and bulk actions, which are other tasks.
+  const isAroundList = form?.querySelector('thead ~ tbody :is([type=checkbox], a[href])');
+  editedForm = (isAroundList ? closest(field, 'tbody > tr') : form) ?? editedForm;
 }
 
 function beginEdit(field: Element): Edit {
@@ -86,8 +89,9 @@ export function untouchedFields(): Seen[] | undefined {
     .filter(({ disabled, readOnly, label }) => label && !disabled && !readOnly)
     .flatMap(({ id }) => elementIfThere(id) ?? []);
   const isOfRecord = (field: Element): boolean =>
-    itemsAround(field).some((item) => item.matches('tr') && item.querySelector('th, label') === null) ||
-    /select all|^select this/i.test(field.ariaLabel ?? '');
+    itemsAround(field).some(
+      (item) => item !== form && item.matches('tr') && item.querySelector('th, label') === null,
+    ) || /select all|^select this/i.test(field.ariaLabel ?? '');
   // Where a form's fields have names, one without is a filter or a helper, and is never sent.
   const hasName = (field: Element): boolean =>
     field.hasAttribute('name') || !field.matches('input:not([role=combobox]), select');

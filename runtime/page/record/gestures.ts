@@ -68,7 +68,7 @@ function reportPress(element: Element, isRight: boolean): void {
   if (field && !isRight && (kind === 'toggle' || kind === 'radio')) {
     const label = isChoice(field)
       ? [...((field as HTMLInputElement).labels ?? [])].find(
-          (each) => isVisible(each) && /\S/.test(each.textContent ?? ''),
+          (each) => each.offsetWidth > 4 && /\S/.test(each.textContent ?? ''),
         )
       : undefined;
     touch(field);

@@ -82,7 +82,7 @@ class ScopeReader {
       ids: [...idsIn(item)]
         .filter((id) =>
           siblings.length
-            ? sharedIds.some((ids) => !ids.has(id))
+            ? sharedIds.every((ids) => !ids.has(id))
             : looksGenerated(id) || texts.some((text) => text.includes(id)),
         )
         .slice(0, 30),
