@@ -2,8 +2,8 @@
 
 import { withoutSecrets } from '../../runtime/base/secrets.ts';
 import type { Held } from '../../runtime/browser/write-blocker.ts';
-import { carrierOf, wordHashes } from '../../runtime/operations/requests.ts';
-import { textsOf } from '../record/digest.ts';
+import { wordHashes } from '../../runtime/operations/requests.ts';
+import { carried, textsOf } from '../record/digest.ts';
 import type { Trace, TraceRequest } from '../record/trace.ts';
 
 /** What the app did after the block is how it fails, which says nothing of how it succeeds. */
@@ -30,7 +30,7 @@ export function withStandIns(trace: Trace, held: Held[]): Trace {
         polls: false,
         status: method === 'WS' ? undefined : 200,
         isOpen: method === 'WS',
-        carries: textsOf(trace.steps, trace.hints).filter(carrierOf(url, body)),
+        carries: carried(textsOf(trace.steps, trace.hints), url, body),
         words: wordHashes(withoutSecrets(body)),
         switches: {},
         verdicts: {},

@@ -39,7 +39,7 @@ export function textsOf(steps: TraceStep[], hints: Hints): Texts {
 }
 
 /** What was typed counts however the app has encoded it. A word of the page's counts only as it stands. */
-function carried({ entered, clicked }: Texts, url: string, body: string): string[] {
+export function carried({ entered, clicked }: Texts, url: string, body: string): string[] {
   const plain = decoded(`${url} ${body}`.replaceAll('+', ' '));
   return [...new Set([...entered.filter(carrierOf(url, body)), ...clicked.filter((text) => standsIn(plain, text))])];
 }
