@@ -15,10 +15,12 @@ function fail(message) {
   process.exit(1);
 }
 
-export function installDependencies() {
-  const installed = statSync(at('node_modules/.package-lock.json'), { throwIfNoEntry: false });
-  if (installed && installed.mtimeMs >= statSync(at('package-lock.json')).mtimeMs) return;
-  if (!succeeds('npm ci --include=dev --ignore-scripts --no-audit --no-fund')) fail('Could not install dependencies.');
+/** `folder` is that of a package in the checkout. */
+export function installDependencies(folder = '.') {
+  const installed = statSync(at(`${folder}/node_modules/.package-lock.json`), { throwIfNoEntry: false });
+  if (installed && installed.mtimeMs >= statSync(at(`${folder}/package-lock.json`)).mtimeMs) return;
+  if (!succeeds(`npm ci --prefix ${folder} --include=dev --ignore-scripts --no-audit --no-fund`))
+    fail('Could not install dependencies.');
 }
 
 async function installBrowser() {

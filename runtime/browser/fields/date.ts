@@ -2,7 +2,7 @@
 import type { SetResult } from '../../page/fields/fill.ts';
 import type { Proof } from '../../page/fields/steps.ts';
 import { asText } from '../../page/fields/values.ts';
-import type { Task } from './task.ts';
+import { OPENING_MS, type Task } from './task.ts';
 
 const CLOSING_MS = 400;
 
@@ -33,7 +33,7 @@ async function pickDate(task: Task): Promise<Proof | undefined> {
   if (!job.day) return undefined;
   await task.press(job.widgetId);
   if (!(await task.call('calendarIs', true, 0))) await task.settle();
-  if (!(await task.call('calendarIs', true, 0))) return undefined;
+  if (!(await task.call('calendarIs', true, OPENING_MS))) return undefined;
   const cell = await task.call('turnTo', job.day);
   if (typeof cell === 'number') {
     await task.press(cell);

@@ -3,7 +3,7 @@ import { aliasesOf } from '../../page/fields/aliases.ts';
 import type { Look, Pick } from '../../page/fields/choosing.ts';
 import type { Refusal } from '../../page/fields/matching.ts';
 
-import type { Task } from './task.ts';
+import { OPENING_MS, type Task } from './task.ts';
 
 const CLOSING_MS = 500;
 /** How long a list that says it is loading, or whose request is unanswered, is waited for. */
@@ -36,6 +36,8 @@ export class List {
     const { query } = task.job.options;
     await this.open();
     let look = await this.look(wanted, (first) => first.canSearch);
+    if (!look.canSearch && 'missing' in look.found && !look.found.visibleOptions?.length)
+      look = await task.call('lookFor', task.job, wanted, OPENING_MS);
     if (!look.isOpen && !look.canSearch) {
       await task.call('takeUpPiece', task.job.widgetId);
       await task.driver.input.press('ArrowDown');

@@ -12,6 +12,8 @@ import { Blocked } from '../input.ts';
 
 /** How long an app may take to show a value that it was given. */
 const REACTION_MS = 1500;
+/** A popup is measured and placed over several frames, during which the page seems to be at rest. */
+export const OPENING_MS = 1000;
 const BETWEEN_KEYS_MS = 15;
 
 export const refusedBy = (label: string, { refused, visibleOptions }: Refusal): Failure =>
