@@ -105,7 +105,8 @@ async function makeVersion(app: string, mode: Mode, edits: Edit[], checkHeld: ()
   if (!plan.learned.length && !(keepsOperations && mode !== 'scratch' && edits.length)) {
     const reasons = plan.skipped.map(({ path, reason }) => (reason.includes(path) ? reason : `${path}: ${reason}`));
     const advice = reasons.join(' ') || 'Demonstrate a task with learn_start and learn_stop first.';
-    throw refusal(`Nothing new has been learned for ${app}. ${advice}`, {
+    const since = previous ? ` since version ${previous.manifest.version}` : '';
+    throw refusal(`Nothing new has been learned for ${app}${since}. ${advice}`, {
       skipped: some(plan.skipped),
       awaitingApproval,
     });
@@ -163,15 +164,8 @@ export async function generate(app: string, mode: Mode = 'extend', operations?: 
   const edits = editsOf(operations);
   if (mode === 'repair' && edits.some(({ rename, drop }) => rename || drop))
     throw refusal('A repair keeps every name, so that callers keep working. Rename or drop with the mode "extend".');
-  const before = await activeServer(app);
   return withLock(recordingsFolder(app), LOCK_TIMES, async (checkHeld) => {
     await finishGenerating(app);
-    const now = await activeServer(app);
-    const hasNoWork = !edits.length && !(await waitingTraces(app)).recordings.length;
-    if (!now || now.folder === before?.folder || !hasNoWork || mode !== 'extend')
-      return makeVersion(app, mode, edits, checkHeld);
-    // A call that ran at the same time has done what this one was for.
-    const { version, operations: made } = await readManifest(now.folder);
-    return { app, path: now.folder, version, operationCount: made.length };
+    return makeVersion(app, mode, edits, checkHeld);
   });
 }

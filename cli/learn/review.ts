@@ -192,7 +192,7 @@ export class Review {
     if (isWrite && (await terminal.choose('This really changes data in the app. Go on?', choices)) !== 'yes') return;
     terminal.say('step', 'Running it in the browser…');
     const { rows, success: _, ...rest } = await this.trial(lesson, input);
-    const details = isRowList(rows) ? rows.slice(0, SHOWN_ROWS) : Object.keys(rest).length ? [rest] : [];
+    const details = isRowList(rows) ? rows.slice(0, SHOWN_ROWS) : Object.values(rest).some(Boolean) ? [rest] : [];
     const headline = isRowList(rows) ? `It worked. Rows: ${rows.length}.` : 'It worked.';
     terminal.say('success', [headline, ...details.map((row) => clip(JSON.stringify(row), 200))].join('\n'));
   }

@@ -88,7 +88,8 @@ export class JoinedParameters {
     const names = new Map<string, string>();
     for (const pair of pairs.toSorted((a, b) => claim(a) - claim(b))) {
       const fromLabel = snakeCase(pair.label).replace(/^[\d_]+/, '') || 'value';
-      const base = chosen(pair) ?? paramOf(pair.older) ?? paramOf(pair.newer) ?? fromLabel.slice(0, 40);
+      const known = [chosen(pair), paramOf(pair.older), paramOf(pair.newer)].filter((each) => each !== undefined);
+      const base = known.find((each) => !taken.has(each)) ?? known[0] ?? fromLabel.slice(0, 40);
       let name = base;
       for (let copy = 2; taken.has(name); copy++) name = `${base.slice(0, 50)}_${copy}`;
       taken.add(name);

@@ -17,7 +17,7 @@ const VERBS: Partial<Record<TraceStep['action'], string>> = {
 const quoted = (value: TraceStep['value']): string => `“${clip(tidy([value].flat().join(', ')), LONGEST_TEXT)}”`;
 
 /** What the person sees on a control, or else what it is. */
-export function calledBy(seen?: Seen): string {
+function calledBy(seen?: Seen): string {
   const label = seen?.field?.label || seen?.name || (seen?.field ? '' : seen?.scopes[0]?.pieces[0]?.text);
   const kind = seen?.field ? 'field' : seen?.role && seen.role !== 'generic' ? seen.role : 'element';
   return label ? clip(tidy(label), LONGEST_TEXT) : `the ${kind}`;

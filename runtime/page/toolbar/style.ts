@@ -14,7 +14,7 @@ export const STYLE = `
   position: absolute; border: 2px solid #7c8cff; border-radius: 5px; background: #7c8cff26; box-shadow: 0 0 0 1px #fff;
 }
 .card {
-  position: absolute; width: 372px; max-width: calc(100% - 8px); pointer-events: auto; cursor: default;
+  position: absolute; width: 424px; max-width: calc(100% - 8px); pointer-events: auto; cursor: default;
   background: #181a23; border: 1px solid #ffffff24; border-radius: 14px;
   box-shadow: 0 12px 32px #0000004d, 0 2px 6px #00000033;
 }
