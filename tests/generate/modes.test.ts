@@ -169,7 +169,7 @@ test('two generations at once make one version, and one that is killed leaves th
   const other = await startRouter({ WEBMCP_HOME: home });
   record('raced', 'short');
   const both = await Promise.all([room.router, other].map((router) => router.call('learn_generate', { app: 'raced' })));
-  expect(both.map(({ body }) => body.version ?? body.error).sort()).toEqual([
+  expect(both.map(({ body }) => String(body.version ?? body.error)).sort()).toEqual([
     '1.0.0',
     expect.stringContaining('Nothing new has been learned for raced since version 1.0.0'),
   ]);
