@@ -11,7 +11,7 @@ import { splitVersion } from '../runtime/router/versions.ts';
 import { columns, type OutputOptions, report } from './report.ts';
 import { installedServers } from './servers.ts';
 
-async function withServers<T>(work: (servers: Servers, deadline: Deadline) => Promise<T>): Promise<T> {
+export async function withServers<T>(work: (servers: Servers, deadline: Deadline) => Promise<T>): Promise<T> {
   const servers = installedServers(new Workspace());
   try {
     return await Deadline.run(callTimeoutMs(), (deadline) => work(servers, deadline));

@@ -28,11 +28,22 @@ program
   .description('open an app with a toolbar, record tasks in it, and generate its server')
   .argument('<url>')
   .option('--app <name>', "the app's name (default: one taken from the address)")
+  .option('--explore', 'find the operations with no demonstration, and without writing to the app')
+  .option('--budget <seconds>', 'with --explore: how long to look (default: 100)', wholeNumber(1, 3600))
+  .option('--approve <names...>', 'with --explore: also generate these destructive operations')
+  .option('--json', 'with --explore: print the result as JSON')
   .action(async (url, options) => (await import('./learn/learn.ts')).learn(url, options));
 
 addCatalogueCommands(program);
 
 addCallCommand(program);
+
+program
+  .command('validate')
+  .description("dry-run each of an app's operations against the live app, without writing")
+  .argument('<app>')
+  .option('--json', 'print the result as JSON')
+  .action(async (app, options) => (await import('./validate.ts')).validate(app, options));
 
 program
   .command('login')

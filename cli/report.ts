@@ -51,3 +51,12 @@ export function columns(rows: string[][]): string[] {
       .trimEnd(),
   );
 }
+
+/** Keeps one line of a terminal up to date. An empty message removes it. */
+export function showProgress(message: string): void {
+  const { stderr } = process;
+  if (!stderr.isTTY) return;
+  stderr.cursorTo(0);
+  stderr.write(plain(withoutSecrets(message)).slice(0, stderr.columns - 1));
+  stderr.clearLine(1);
+}

@@ -7,6 +7,7 @@ export const installedServers = (workspace: Workspace): Servers =>
   new Servers(workspace, {
     download: async (server) => (await import('../learner/install/install.ts')).downloadServer(server),
     rebuild: async (folder) => (await import('../learner/emit/emit.ts')).buildServer(folder),
+    validate: async (...given) => (await import('../learner/validate/validate.ts')).validate(...given),
   });
 
 export const routerIn = (workspace: Workspace): Router => new Router(installedServers(workspace));

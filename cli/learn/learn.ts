@@ -14,13 +14,15 @@ import { callTimeoutMs } from '../../runtime/base/settings.ts';
 import { canShowWindows } from '../../runtime/browser/launch/settings.ts';
 import { Workspace } from '../../runtime/browser/workspace.ts';
 import { readManifest } from '../../runtime/operations/manifest-file.ts';
+import { type ExploreOptions, learnByExploring } from './explore.ts';
 import { Review, type Verdict } from './review.ts';
 import { openTerminal, type Terminal } from './terminal.ts';
 
 const EXIT_INTERRUPTED = 130;
 
-export interface LearnOptions {
+export interface LearnOptions extends ExploreOptions {
   app?: string;
+  explore?: boolean;
 }
 
 async function usageOf({ app, path, notes = [], skipped = [] }: Generated): Promise<string[]> {
@@ -129,6 +131,9 @@ class Teaching {
 export async function learn(url: string, options: LearnOptions): Promise<void> {
   checkStartUrl(url);
   const app = checkAppName(options.app ?? (await appNameFor(url)));
+  if (options.explore) return learnByExploring(app, url, options);
+  if (options.budget || options.approve || options.json)
+    throw refusal('--budget, --approve and --json go with --explore.');
   if (!canShowWindows() && !process.env.CHROME_CDP_URL && !process.env.BROWSER_MODE)
     throw refusal(
       'There is no display to show the browser on. Run this on a desktop, set CHROME_CDP_URL to a browser that you can see, or let an agent teach with learn_start.',

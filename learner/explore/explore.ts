@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { Changes } from '../../runtime/base/changes.ts';
 import { Deadline } from '../../runtime/base/deadline.ts';
 import { Failure, messageOf } from '../../runtime/base/failure.ts';
-import { readSignIn } from '../../runtime/browser/sign-in.ts';
+import { readAppCopy } from '../../runtime/browser/app-copy.ts';
 import { Throwaway } from '../../runtime/browser/throwaway.ts';
 import type { Workspace } from '../../runtime/browser/workspace.ts';
 import type { Call } from '../../runtime/mcp/tool.ts';
@@ -117,14 +117,10 @@ export async function explore(
   const explorer = new Explorer(app, url, findings);
   const expedition = new Expedition(explorer, findings, endsAt, call);
   const browser = await deadline.race(workspace.browser());
-  const signIn = await readSignIn(
-    { browser, contextId: workspace.openTab?.contextId },
-    [new URL(url).origin],
-    deadline,
-  );
+  const copy = await readAppCopy({ browser, contextId: workspace.openTab?.contextId }, [new URL(url).origin], deadline);
   await Promise.all(
     Array.from({ length: SCOUTS }, () =>
-      Throwaway.use(browser, signIn, deadline, (throwaway) => expedition.workIn(throwaway)),
+      Throwaway.use(browser, copy, deadline, (throwaway) => expedition.workIn(throwaway)),
     ),
   );
   deadline.check();

@@ -20,16 +20,19 @@ const BY_LABEL: Array<[RegExp, (word: string, index: number) => string]> = [
   [/(^|_)date/, () => '2031-03-14'],
 ];
 
+/** A text of the kind that the label asks for. */
+export function sampleText(label: string, index: number): string {
+  const word = `sample${String.fromCharCode(97 + (index % 26))}qz`;
+  return BY_LABEL.find(([pattern]) => pattern.test(snakeCase(label)))?.[1](word, index) ?? word;
+}
+
 /** A value that the field will take, different for each `index`, or nothing if none can be made up. */
 export function sampleFor(field: FieldInfo, index: number): Value | undefined {
   const { kind, inputType = '', label, options = [], value, multiple, secret, aliases } = field;
   if (secret) return /old|current/i.test(`${label} ${aliases.join(' ')}`) ? 'Sample-old-9qz!' : 'Sample-new-7xk!';
   if (kind === 'toggle') return value !== true;
-  if (kind === 'text' || kind === 'editor' || kind === 'picker') {
-    const word = `sample${String.fromCharCode(97 + (index % 26))}qz`;
-    const said = snakeCase(`${inputType} ${label}`);
-    return BY_TYPE[inputType] ?? BY_LABEL.find(([pattern]) => pattern.test(said))?.[1](word, index) ?? word;
-  }
+  if (kind === 'text' || kind === 'editor' || kind === 'picker')
+    return BY_TYPE[inputType] ?? sampleText(`${inputType} ${label}`, index);
   const option = options.findLast((each) => /[\p{L}\p{N}]/u.test(each) && ![value].flat().includes(each));
   return option !== undefined && multiple ? [option] : option;
 }

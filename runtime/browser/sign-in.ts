@@ -22,7 +22,7 @@ export interface SignIn {
 type StorageWork = (session: Session, storageId: Protocol.DOMStorage.StorageId, origin: string) => Promise<unknown>;
 
 /** Storage is reached only through a page of its origin. A blank one stands in, so the app neither runs nor is asked. */
-async function inStorageOf(
+export async function inStorageOf(
   { browser, contextId }: Jar,
   origins: string[],
   deadline: Deadline,

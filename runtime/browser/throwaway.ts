@@ -1,10 +1,10 @@
 // A workspace in which nothing can be written: a new context, with a copy of the sign-in and every write blocked.
 import type { Deadline } from '../base/deadline.ts';
 import { words } from '../base/text.ts';
+import { type AppCopy, writeAppCopy } from './app-copy.ts';
 import type { Browser } from './browser.ts';
 import type { Interceptor } from './interception.ts';
 import { bodyOf } from './network.ts';
-import { type SignIn, writeSignIn } from './sign-in.ts';
 import type { Tab } from './tab.ts';
 import { Workspace } from './workspace.ts';
 import { type Outgoing, WriteBlocker } from './write-blocker.ts';
@@ -59,14 +59,14 @@ export class Throwaway extends Workspace {
   /** Runs `work` in a new throwaway workspace, and discards it. */
   static async use<T>(
     browser: Browser,
-    signIn: SignIn,
+    copy: AppCopy,
     deadline: Deadline,
     work: (throwaway: Throwaway) => Promise<T>,
   ): Promise<T> {
     const contextId = await browser.newContext();
     let blocker: WriteBlocker | undefined;
     try {
-      await writeSignIn({ browser, contextId }, signIn, deadline);
+      await writeAppCopy({ browser, contextId }, copy, deadline);
       browser.session.tell('Browser.setDownloadBehavior', { behavior: 'deny', browserContextId: contextId });
       blocker = await WriteBlocker.start(browser, { contextId });
       return await work(new Throwaway(browser, contextId, blocker));

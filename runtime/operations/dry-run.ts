@@ -2,8 +2,8 @@
 import { Failure } from '../base/failure.ts';
 import { isSecretUrlKey } from '../base/secrets.ts';
 import { clip } from '../base/text.ts';
+import { readAppCopy } from '../browser/app-copy.ts';
 import { WAIT_SLICE_MS } from '../browser/driver.ts';
-import { readSignIn, type SignIn } from '../browser/sign-in.ts';
 import { STORE } from '../browser/storage.ts';
 import { Throwaway } from '../browser/throwaway.ts';
 import type { Held, Outgoing } from '../browser/write-blocker.ts';
@@ -90,20 +90,18 @@ function shownBody(body: string): unknown {
   return text.length > LONGEST_BODY ? clip(text, LONGEST_BODY) : JSON.parse(text) || undefined;
 }
 
-/** `signIn` saves reading it again for each of many dry runs. */
 export async function dryRun(
   server: LearnedServer,
   operation: Callable,
   input: Record<string, unknown>,
   call: Call,
-  signIn?: SignIn,
 ): Promise<DryOutcome> {
   const { deadline } = call;
   try {
     const values = await completed(server, operation, input, deadline);
     const browser = await deadline.race(server.workspace.browser());
     const jar = { browser, contextId: server.workspace.openTab?.contextId };
-    const copy = signIn ?? (await readSignIn(jar, originsOf(server), deadline));
+    const copy = await readAppCopy(jar, originsOf(server), deadline);
     return await Throwaway.use(browser, copy, deadline, (workspace) =>
       rehearse({ ...server, workspace }, operation, values, call),
     );
@@ -141,12 +139,15 @@ async function rehearse(
   try {
     const appFor = (attempt: Attempt): DryApp => (app = new DryApp(attempt, workspace));
     const outcome = await perform(server, operation, values, call, false, appFor);
-    return { ...outcome, dryRun: true, complete: true, wouldSend: wouldSend() };
+    const mayAsk = ending?.kind === 'commit' && ending.evidence.readBack && ending.proof.request?.startsWith('GET ');
+    const note = mayAsk ? 'Its last link was not followed, so a confirmation behind it was not checked.' : undefined;
+    return { ...outcome, dryRun: true, complete: !note, note, wouldSend: wouldSend() };
   } catch (error) {
     const failure = Failure.from(error);
     const actedAt = app?.tried.driver.tab.actedAt ?? 0;
     const cause = workspace.blocker.held.findLast((held) => isOurs(held) && held.at >= actedAt);
-    if (!cause || app?.hasReachedEnd || failure.details.authRequired) throw failure.with({ wouldSend: wouldSend() });
+    if (!cause || app?.hasReachedEnd || failure.details.existing || failure.details.authRequired)
+      throw failure.with({ wouldSend: wouldSend() });
     const request = `${cause.method} ${new URL(cause.url).pathname}`;
     const note = `Checked only as far as ${request}, which was blocked. The steps from "${String(failure.details.step)}" on come after its answer.`;
     return { success: true, dryRun: true, complete: false, note, wouldSend: wouldSend() };

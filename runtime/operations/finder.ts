@@ -105,7 +105,10 @@ async function explain(driver: Driver, query: Query, frames: Frame[], extent = '
     nearest.length ? `Nearest: ${nearest.slice(0, 5).join(', ')}.` : '',
     said.length ? `The app says: ${quoteAll(said)}.` : '',
   ];
-  return new Failure('selector_not_found', sentences.filter(Boolean).join(' '), extent ? { paged: true } : {});
+  return new Failure('selector_not_found', sentences.filter(Boolean).join(' '), {
+    ...(extent && { paged: true }),
+    ...(record && { existing: existing.slice(0, 3) }),
+  });
 }
 
 /** Finds the target and runs `act` on it, looking again for as long as `act` finds it blocked or replaced. */

@@ -8,7 +8,7 @@ import type { Servers } from './servers.ts';
 import { splitVersion, useVersion } from './versions.ts';
 
 export interface ManageInput {
-  action: 'status' | 'relaunch' | 'login' | 'rollback';
+  action: 'status' | 'relaunch' | 'login' | 'validate' | 'rollback';
   app?: string;
   url?: string;
   version?: string;
@@ -24,7 +24,9 @@ async function signInAddress({ app, url }: ManageInput, shown: string | undefine
 }
 
 /** Installing and consent are left out on purpose: they are for a person at the command line. */
-export async function manage(input: ManageInput, { workspace }: Servers, { deadline }: Call): Promise<Result> {
+export async function manage(input: ManageInput, servers: Servers, call: Call): Promise<Result> {
+  const { workspace } = servers;
+  const { deadline } = call;
   switch (input.action) {
     case 'status': {
       const browser = await browserStatus(workspace, deadline).catch((error) => ({
@@ -49,6 +51,9 @@ export async function manage(input: ManageInput, { workspace }: Servers, { deadl
         success: true,
         ...(await signInByHand(workspace, await signInAddress(input, workspace.openTab?.url), deadline)),
       };
+    case 'validate':
+      if (!input.app) throw refusal('Name the app to validate.');
+      return { success: true, ...(await servers.upkeep.validate(input.app, servers, call)) };
     case 'rollback': {
       if (!input.app) throw refusal('Name the app to roll back.');
       const [app, version = input.version] = splitVersion(input.app);

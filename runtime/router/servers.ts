@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Deadline } from '../base/deadline.ts';
 import { type Failure, refusal } from '../base/failure.ts';
 import type { Workspace } from '../browser/workspace.ts';
-import type { Tool } from '../mcp/tool.ts';
+import type { Call, Result, Tool } from '../mcp/tool.ts';
 import { toolsOf } from '../operations/declarations.ts';
 import { loadServer } from '../operations/load.ts';
 import type { Manifest } from '../operations/manifest.ts';
@@ -19,6 +19,7 @@ export interface Upkeep {
   /** Installs a catalogued server that is not on this machine. */
   download(server: CataloguedServer): Promise<void>;
   rebuild(folder: string): Promise<void>;
+  validate(app: string, servers: Servers, call: Call): Promise<Result>;
 }
 
 export interface OpenServer {
@@ -67,7 +68,7 @@ export class Servers {
 
   constructor(
     readonly workspace: Workspace,
-    private readonly upkeep: Upkeep,
+    readonly upkeep: Upkeep,
   ) {}
 
   /** The tools of `APP` or `APP@VERSION`. Call them with `runTool`. */

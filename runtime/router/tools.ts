@@ -47,11 +47,11 @@ export function routerTools(router: () => Promise<Router>): Tool[] {
   const manage: Tool<ManageInput> = {
     name: 'webmcp_manage',
     description:
-      'status: the browser and the installed apps. relaunch: start afresh when the browser is stuck. login: show the user a window to sign in to app or url. rollback: switch app to version (default: the one before).',
+      'status: the browser and the installed apps. relaunch: start afresh when the browser is stuck. login: show the user a window to sign in to app or url. validate: dry-run every tool of app. rollback: switch app to version (default: the one before).',
     inputSchema: {
       type: 'object',
       properties: {
-        action: { ...text, enum: ['status', 'relaunch', 'login', 'rollback'] },
+        action: { ...text, enum: ['status', 'relaunch', 'login', 'validate', 'rollback'] },
         app: text,
         url: text,
         version: text,

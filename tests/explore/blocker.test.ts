@@ -88,7 +88,7 @@ test('with no blocker, every one of these writes arrives', async () => {
 
 test('a throwaway context reports every write and lets none out, even as it closes', async () => {
   await Deadline.run(30_000, (deadline) =>
-    Throwaway.use(browser, { cookies: [], storage: new Map() }, deadline, async (throwaway) => {
+    Throwaway.use(browser, { cookies: [], storage: new Map(), databases: new Map() }, deadline, async (throwaway) => {
       await writeFromEverywhere(await throwaway.tab(), () => throwaway.blocker.held.map(({ body }) => body));
     }),
   );
