@@ -96,7 +96,7 @@ export class Sessions {
     const session = named ?? (await deadline.race(this.browserSession(isRecorded ? { proxy: input.proxy } : input)));
     const surface = session.surface as BrowserSurface;
     const isShown = surface.url === new URL(url).href;
-    const stays = isShown && (!reload || (session === this.own && this.wasUsedByOthers(surface.tab as Tab)));
+    const stays = isShown && (!reload || (isRecorded && this.wasUsedByOthers(surface.tab as Tab)));
     try {
       await surface.open(stays ? undefined : url, input, deadline);
     } catch (error) {
