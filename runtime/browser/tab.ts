@@ -7,6 +7,8 @@ import type { Session } from './session.ts';
 
 /** A page can ask for a navigation that never starts, and Chrome says nothing more about it. */
 const NAVIGATION_START_MS = 300;
+/** A posted form nearly always starts, but a busy browser can take seconds to say so. */
+const POST_START_MS = 5000;
 
 export type Dialog = Pick<Protocol.Page.JavascriptDialogOpeningEvent, 'type' | 'message' | 'defaultPrompt'>;
 
@@ -26,6 +28,7 @@ export class Tab {
   readonly opened: string[] = [];
   /** When we last gave input or navigated. */
   actedAt = 0;
+  private navigationStartMs = NAVIGATION_START_MS;
   private navigationRequestedAt = Number.NEGATIVE_INFINITY;
   private navigation?: Exchange;
   private readonly sessions = new Map<Session, string>();
@@ -57,7 +60,7 @@ export class Tab {
   get navigating(): boolean {
     return (
       (this.navigation !== undefined && !this.navigation.error) ||
-      performance.now() - this.navigationRequestedAt < NAVIGATION_START_MS
+      performance.now() - this.navigationRequestedAt < this.navigationStartMs
     );
   }
 
@@ -126,8 +129,12 @@ export class Tab {
       if (frameId === this.targetId) this.update(change);
     };
     const { session } = this;
-    session.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
-      if (disposition === 'currentTab') onMain(frameId, () => (this.navigationRequestedAt = performance.now()));
+    session.on('Page.frameRequestedNavigation', ({ frameId, disposition, reason }) => {
+      if (disposition !== 'currentTab') return;
+      onMain(frameId, () => {
+        this.navigationRequestedAt = performance.now();
+        this.navigationStartMs = reason === 'formSubmissionPost' ? POST_START_MS : NAVIGATION_START_MS;
+      });
     });
     this.network.watch((exchange) => {
       if (!exchange.navigates) return;

@@ -114,6 +114,8 @@ export class Prover {
         await driver.nextChange(LOOK_MS);
       if (whole.length || seen !== traffic.exchanges.length) continue;
       if (driver.awaitedRequests().length || !(await driver.ask('calm', 1, false))) restingSince = performance.now();
+      // On a busy machine, the request can come and go while the page is being asked.
+      if (seen !== traffic.exchanges.length) continue;
       const rested = performance.now() - restingSince;
       if (rested > LOOK_MS * 2 + (this.evidence.delayMs ?? 0)) await this.refuseIfPageDid();
       if (rested > patience) throw await this.neverSent(write, lacks.findLast(Boolean));
