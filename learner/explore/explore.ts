@@ -13,8 +13,9 @@ import { summaryOf } from '../infer/summary.ts';
 import { activeServer, checkAppName } from '../install/publish.ts';
 import { saveTrace, waitingTraces } from '../record/store.ts';
 import { checkStartUrl } from '../session.ts';
-import { Explorer, type Task } from './explorer.ts';
+import { Explorer } from './explorer.ts';
 import { Findings } from './findings.ts';
+import { Frontier, type Task } from './frontier.ts';
 import { verbIn } from './naming.ts';
 import { Scout } from './scout.ts';
 
@@ -56,16 +57,17 @@ class Expedition {
 
   constructor(
     private readonly explorer: Explorer,
+    private readonly frontier: Frontier,
     private readonly findings: Findings,
     private readonly endsAt: number,
     private readonly call: Call,
   ) {}
 
   async workIn(throwaway: Throwaway): Promise<void> {
-    const { explorer, findings, call } = this;
+    const { frontier, findings, call } = this;
     const scout = new Scout(throwaway);
     while (this.leftMs > 0 && !call.deadline.expired && findings.all.length < MOST_OPERATIONS) {
-      const task = explorer.next(scout);
+      const task = frontier.next(scout);
       if (!task && !this.busy) return;
       if (task) await this.attempt(task, scout);
       else await this.changes.next(this.leftMs);
@@ -98,7 +100,7 @@ class Expedition {
     }
     const status = `${findings.all.length} operations on ${explorer.pageCount} pages`;
     call.deadline.waitingFor = `the exploration to end (${status})`;
-    call.progress(`${status}, ${explorer.remaining} places to go`);
+    call.progress(`${status}, ${this.frontier.size} places to go`);
   }
 }
 
@@ -114,8 +116,9 @@ export async function explore(
   checkStartUrl(url);
   deadline.restart(budgetMs + WRAP_UP_MS);
   const findings = new Findings(await demonstratedNames(app));
-  const explorer = new Explorer(app, url, findings);
-  const expedition = new Expedition(explorer, findings, endsAt, call);
+  const frontier = new Frontier(url);
+  const explorer = new Explorer(app, frontier, findings);
+  const expedition = new Expedition(explorer, frontier, findings, endsAt, call);
   const browser = await deadline.race(workspace.browser());
   const copy = await readAppCopy({ browser, contextId: workspace.openTab?.contextId }, [new URL(url).origin], deadline);
   await Promise.all(
@@ -137,7 +140,7 @@ export async function explore(
       ...(trace.explored?.needsApproval && { destructive: true }),
     })),
     pages: explorer.pageCount,
-    complete: !explorer.remaining && !expedition.wasCut,
+    complete: !frontier.size && !expedition.wasCut,
     skipped: [...findings.skipped].map(([name, why]) => ({ name, why })),
   };
 }

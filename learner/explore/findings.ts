@@ -1,5 +1,6 @@
 // The operations that exploration has found so far.
 import { messageOf } from '../../runtime/base/failure.ts';
+import { statementsOf } from '../emit/statements.ts';
 import { infer, type Lesson } from '../infer/infer.ts';
 import { isOperationName } from '../names.ts';
 import type { Trace } from '../record/trace.ts';
@@ -47,6 +48,8 @@ export class Findings {
     const trace = { ...recorded, name };
     try {
       const finding = { trace, lesson: infer(trace) };
+      // One operation that cannot be written as code must not keep the others from being generated.
+      statementsOf(finding.lesson.operation);
       if (this.purposes.has(purposeOf(finding.lesson))) return undefined;
       this.purposes.add(purposeOf(finding.lesson));
       this.all.push(finding);

@@ -73,7 +73,7 @@ export function mayAct(label: string, href = ''): boolean {
     hasToken ||
     acts(label) ||
     destroys(label) ||
-    address.split(/[/?&=.]/).some((part) => acts(part) || destroys(part) || part.startsWith('toggle'))
+    address.split(/[/?&=.]/).some((part) => acts(part) || destroys(part) || /^(toggle|del$|rm$|kill$)/.test(part))
   );
 }
 

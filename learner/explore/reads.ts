@@ -5,9 +5,8 @@ import type { List } from '../../runtime/page/record/events.ts';
 import type { Cell } from '../../runtime/page/targets/rows.ts';
 import type { Trace } from '../record/trace.ts';
 import { isPlural, nounAt, nounIn, plural, singular, spoken } from './naming.ts';
-import type { Route } from './route.ts';
-import type { Sight } from './scout.ts';
-import type { Outing } from './writes.ts';
+import { folderOf, type Route } from './route.ts';
+import type { Outing, Sight } from './scout.ts';
 
 const SEARCH_SETTLE_MS = 3000;
 const NOT_FILTERS = /^_|^(p|page|o|sort\w*|order\w*|dir|per_?page|limit|lang\w*|tab|view|q)$/i;
@@ -27,12 +26,13 @@ function namesFor(verb: string, { route, sight, app }: Outing, suffix = ''): str
   const noun = nounOf(route, sight);
   const isView = noun === nounIn(route.label) && route.moves.length > 0;
   const things = noun ? (isView ? noun : plural(noun)) : snakeCase(app);
-  const parent = new URL('..', sight.url.replace(/\/?([?#].*)?$/, '/')).href;
-  const wider = [route.record ?? '', singular(nounAt(parent, Object.values(route.values)))].filter(
-    (each) => each && each !== noun,
-  );
+
+  const wider = [
+    ...Object.keys(route.values),
+    singular(nounAt(folderOf(sight.url), Object.values(route.values))),
+  ].filter((each) => each && each !== noun);
   const names = [things, ...wider.map((each) => `${each}_${things}`)].map((name) => `${verb}_${name}${suffix}`);
-  return route.record && names.length > 1 ? names.slice(1) : names;
+  return names;
 }
 
 /** The shape of another list's table, for one that is empty. Its columns are then named by its own headings. */
@@ -80,7 +80,10 @@ export const keepList = (outing: Outing, shown: string[] | List[]): Promise<Trac
 export async function demonstrateSearch(outing: Outing, box: SearchBox, record: string | List[]): Promise<void> {
   const { scout, sight, findings } = outing;
   const own = nounIn(box.label.replace(/^\W*(search|filter)( for)?/i, ''));
-  const names = [...namesFor('search', outing), ...(isPlural(own) ? [`search_${own}`] : [])];
+  const named = isPlural(own) ? [`search_${own}`] : [];
+  const names = nounOf(outing.route, sight)
+    ? [...namesFor('search', outing), ...named]
+    : [...named, ...namesFor('search', outing)];
   if (!findings.freeName(names)) return;
   const query =
     typeof record === 'string' ? (words(record).sort((a, b) => b.length - a.length)[0] ?? record) : 'sampleqz';

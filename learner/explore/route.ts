@@ -56,3 +56,6 @@ export function templateOf(address: string, values: Route['values']): string {
   };
   return pathname.split('/').map(named).join('/') + (search + hash).replace(/[{}]/g, encodeURIComponent);
 }
+
+/** The address one level up, ending in a slash. */
+export const folderOf = (address: string): string => new URL('..', address.replace(/\/?([?#].*)?$/, '/')).href;

@@ -11,6 +11,8 @@ import type { Held } from '../../runtime/browser/write-blocker.ts';
 import type { Control, View } from '../../runtime/page/explore/view.ts';
 import { type Naming, Recorder } from '../record/recorder.ts';
 import type { Trace } from '../record/trace.ts';
+import type { Findings } from './findings.ts';
+import type { Route } from './route.ts';
 
 const LOAD_SETTLE_MS = 4000;
 const PRESS_SETTLE_MS = 2000;
@@ -19,7 +21,7 @@ const WRITE_PATIENCE_MS = 2500;
 const START_PATIENCE_MS = 8000;
 const SHORTEST_PAGE = 80;
 const PRESS_TRIES = 10;
-const ASSET = /\.(m?js|css|svg|png|gif|jpe?g|webp|woff2?|wasm)$/;
+const ASSET_TYPE = /^(Script|Stylesheet|Font|Image|Media|Manifest|EventSource)$/;
 export const PROMPT_ANSWER = 'Sample answer';
 
 /** A press on the control with this key. While a `guarded` one takes effect, reads are blocked too. */
@@ -32,6 +34,15 @@ export interface Move {
 export interface Way {
   url: string;
   moves: Move[];
+}
+
+/** A scout at the end of a route. */
+export interface Outing {
+  app: string;
+  scout: Scout;
+  route: Route;
+  sight: Sight;
+  findings: Findings;
 }
 
 /** A page as it stands, and what was on it before the last move. */
@@ -51,10 +62,16 @@ export class Scout {
   /** Where the recording has got to, for as long as nothing but moves have been made. */
   private position?: Way & { sight: Sight };
   private current?: Driver;
+  private readonly requested = new Set<string>();
 
   constructor(private readonly throwaway: Throwaway) {
     throwaway.hasInput = () => false;
-    throwaway.rule = ({ url }) => (this.isGuarded && !ASSET.test(new URL(url).pathname)) || undefined;
+    throwaway.rule = ({ method, url, type }) => {
+      // What the page has asked for by itself is not the press's doing.
+      const routine = url.replace(/\d{10,}/g, '');
+      if (!this.isGuarded && method === 'GET') this.requested.add(routine);
+      return (this.isGuarded && !ASSET_TYPE.test(type) && !this.requested.has(routine)) || undefined;
+    };
   }
 
   get driver(): Driver {

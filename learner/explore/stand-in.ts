@@ -4,10 +4,20 @@ import { withoutSecrets } from '../../runtime/base/secrets.ts';
 import type { Held } from '../../runtime/browser/write-blocker.ts';
 import { wordHashes } from '../../runtime/operations/requests.ts';
 import { carried, textsOf } from '../record/digest.ts';
-import type { Trace, TraceRequest } from '../record/trace.ts';
+import type { Trace, TraceRequest, TraceStep } from '../record/trace.ts';
+
+/** A value that was just entered names no record, though it may be the only text that tells two forms apart. */
+function withoutEntries(step: TraceStep, entered: string[]): TraceStep {
+  const { target } = step;
+  const scopes = target?.scopes.map((scope) => ({
+    ...scope,
+    pieces: scope.pieces.filter(({ text, inTarget }) => inTarget || !entered.includes(text)),
+  }));
+  return target && scopes ? { ...step, target: { ...target, scopes } } : step;
+}
 
 /** What the app did after the block is how it fails, which says nothing of how it succeeds. */
-export function withStandIns(trace: Trace, held: Held[]): Trace {
+export function withStandIns(trace: Trace, held: Held[], entered: string[]): Trace {
   const last = trace.steps.at(-1);
   if (!last) return trace;
   const isSame = (request: TraceRequest, { method, url }: Held): boolean =>
@@ -38,6 +48,7 @@ export function withStandIns(trace: Trace, held: Held[]): Trace {
     );
   return {
     ...trace,
+    steps: trace.steps.map((step) => withoutEntries(step, entered)),
     requests: [...requests, ...unseen],
     messages: trace.messages.filter(({ at }) => at < last.at),
     ending: { ...trace.ending, lists: [], url: last.url, document: last.document },

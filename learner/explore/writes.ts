@@ -8,20 +8,12 @@ import type { Control, Form } from '../../runtime/page/explore/view.ts';
 import type { FieldInfo } from '../../runtime/page/fields/describe.ts';
 import { isCommittingText, isDestructiveText } from '../infer/vocabulary.ts';
 import type { Explored, HintValue } from '../record/trace.ts';
-import type { Findings } from './findings.ts';
-import { isHardToUndo, nounAt, nounIn, singular, spoken, verbIn, withArticle } from './naming.ts';
-import { type Route, templateOf } from './route.ts';
-import { sampleFor } from './samples.ts';
-import { PROMPT_ANSWER, type Scout, type Sight } from './scout.ts';
-import { withStandIns } from './stand-in.ts';
 
-export interface Outing {
-  app: string;
-  scout: Scout;
-  route: Route;
-  sight: Sight;
-  findings: Findings;
-}
+import { isHardToUndo, nounAt, nounIn, singular, spoken, verbIn, withArticle } from './naming.ts';
+import { templateOf } from './route.ts';
+import { sampleFor } from './samples.ts';
+import { type Outing, PROMPT_ANSWER } from './scout.ts';
+import { withStandIns } from './stand-in.ts';
 
 type Field = FieldInfo & { frame: Frame; isLong: boolean };
 
@@ -67,12 +59,15 @@ function chosenFields(fields: Field[], form: Form, isEdit: boolean, record?: str
   const unmarked = others.filter(({ isLong, frame }) => isLong && (!form.isMarked || frame !== fields[0]?.frame));
   for (const field of unmarked) chosen.set(field, false);
   const any = others.find(isText) ?? texts[0] ?? others.find((field) => sampleFor(field, 0) !== undefined);
-  if (!chosen.size && any) chosen.set(any, false);
+  const isUpload = !texts.length && fields.some(({ kind }) => kind === 'file');
+  if (!chosen.size && any && !isUpload) chosen.set(any, false);
   return new Map(fields.filter((field) => chosen.has(field)).map((field) => [field, chosen.get(field) === true]));
 }
 
 function parameterFor({ label, aliases, isLong, secret }: Field, taken: Record<string, unknown>): string {
-  const short = [label, ...aliases.toReversed().slice(aliases.length > 1 ? 1 : 0)]
+  // A placeholder is an invitation or an example, and makes a poorer name than the field's own.
+  const isPlaceholder = aliases.length > 1 && aliases[0] === label;
+  const short = (isPlaceholder ? [...aliases.slice(1, 2), label] : [label, ...aliases])
     .map(snakeCase)
     .find((name) => /^[a-z]\w*$/.test(name) && name.split('_').length <= 3 && name.length <= 40);
   const base = short ?? (secret ? 'password' : isLong ? 'text' : 'name');
@@ -121,7 +116,7 @@ async function keep(
     list: route.listUrl && templateOf(route.listUrl, route.values),
   };
   findings.add(names, {
-    ...withStandIns(recorded, held),
+    ...withStandIns(recorded, held, Object.values(values).flat().map(String)),
     description: describe(name, outing, readBack?.expects === 'edit'),
     explored: { ...explored, needsApproval: explored.needsApproval || isHardToUndo(name), readBack },
   });
@@ -130,7 +125,7 @@ async function keep(
 export async function demonstrateForm(outing: Outing, form: Form): Promise<void> {
   const { scout, route, sight, findings } = outing;
   const submit = submitOf(form, sight.controls);
-  if (!submit) return;
+  if (!submit?.label) return;
   const fields = await fieldsOf(outing, form);
   const opener =
     sight.forms.filter((each) => submitOf(each, sight.controls)).length === 1 || sight.before?.frame === sight.frame
@@ -141,21 +136,20 @@ export async function demonstrateForm(outing: Outing, form: Form): Promise<void>
   const adds = verbs.some((verb) =>
     /^(create|comment|post|send|reply|invite|generate|clone|duplicate|fork)$/.test(verb ?? ''),
   );
-  const isEdit =
-    !adds &&
-    ((verbs.some((verb) => verb === 'update' || verb === 'rename') &&
-      (route.record !== undefined || fields.some(({ filled, kind }) => filled || kind === 'toggle'))) ||
-      fields.some((field) => isText(field) && field.filled));
-  const names = namesFor(
-    outing,
-    said,
-    isEdit || (!adds && said.slice(0, -1).some((text) => /^(update|change)/i.test(text))) ? 'update' : 'create',
+  const changes = verbs.some((verb) => /^(update|rename|set)$/.test(verb ?? ''));
+  const isFilledIn = fields.some((field) =>
+    isText(field) ? field.filled : changes && (field.filled || field.kind === 'toggle'),
   );
+  const isEdit = !adds && (route.record !== undefined || isFilledIn);
+  // A button that says Save adds, if its form is empty.
+  const saysChange = !adds && said.some((text) => /^(update|change)/i.test(text));
+  const names = namesFor(outing, said, isEdit || saysChange ? 'update' : 'create');
   if (!findings.freeName(names)) return;
 
   const values: Record<string, HintValue> = {};
   const optional: string[] = [];
   const chosen = chosenFields(fields, form, isEdit, route.record && route.values[route.record]);
+  if (!chosen.size) return;
   for (const [index, [field, isRequired]] of [...chosen].entries()) {
     const value = sampleFor(field, index);
     if (value === undefined) continue;
@@ -173,6 +167,8 @@ export async function demonstrateForm(outing: Outing, form: Form): Promise<void>
   const isWhole = await scout.awaitWrite((held) => carried(held) === typed.length);
   if (!isWhole && !scout.held.some(carried))
     return findings.skip(names[0] as string, 'Its form sent nothing when it was filled with made-up values.');
+  if (scout.held.some(({ url }) => /webauthn|passkey/i.test(url)))
+    return findings.skip(names[0] as string, 'It needs a security key.');
   const isOnlySecrets = [...chosen.keys()].every(({ secret }) => secret);
   const expects = isOnlySecrets ? 'notice' : isEdit ? 'edit' : 'addition';
   await keep(outing, names, values, { optional, needsApproval: destroys, readBack: { expects } });

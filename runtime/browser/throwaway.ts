@@ -17,11 +17,11 @@ const ASKING = /^(get|list|search|query|read|load|fetch|find|session|token|refre
 const CHANGING = /^(create|add|save|set|update|write|delete|remove|mark|track|log|mutation)$/;
 
 /** Some apps load their data, or renew their sign-in, by POST. */
-function onlyAsks({ method, url, body, navigates }: Outgoing): boolean {
+function onlyAsks({ method, url, body, type }: Outgoing): boolean {
   const called = /"(?:method|action|operationName)"\s*:\s*"([^"]{1,80})"/.exec(body)?.[1] ?? '';
   const said = words(`${new URL(url).pathname} ${called}`);
   const asks = said.some((word) => ASKING.test(word)) && !said.some((word) => CHANGING.test(word));
-  return method === 'POST' && !navigates && asks && !/\bmutation\b/.test(body);
+  return method === 'POST' && type !== 'Document' && asks && !/\bmutation\b/.test(body);
 }
 
 /**

@@ -15,8 +15,8 @@ const PAUSED = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }
 const TOP_LEVEL = [{ type: 'page' }, { type: 'shared_worker' }, { type: 'service_worker' }];
 
 export interface Outgoing extends Sent {
-  /** It loads a page into a tab or frame. */
-  navigates: boolean;
+  /** CDP's resource type. */
+  type: string;
 }
 
 /** What would have been sent. */
@@ -151,8 +151,8 @@ export class WriteBlocker {
 
   private blocks({ request, resourceType }: Protocol.Fetch.RequestPausedEvent): boolean {
     const { method, url } = request;
-    const outgoing = { method, url, body: bodyOf(request), navigates: resourceType === 'Document' };
-    if (outgoing.navigates) this.noteOrigin(url);
+    const outgoing = { method, url, body: bodyOf(request), type: resourceType };
+    if (resourceType === 'Document') this.noteOrigin(url);
     const isStopped = this.stops(outgoing);
     if (isStopped) this.note(outgoing);
     return isStopped;
@@ -171,7 +171,7 @@ export class WriteBlocker {
   private noteReport(payload: string): void {
     try {
       const { method, url, body } = JSON.parse(payload) as Record<string, unknown>;
-      this.note({ method: String(method), url: new URL(String(url)).href, body: String(body), navigates: false });
+      this.note({ method: String(method), url: new URL(String(url)).href, body: String(body), type: 'Other' });
     } catch {
       // It was no report of ours.
     }

@@ -38,7 +38,12 @@ function leadsToRecord(link: Element, name: string): boolean {
 
 function entryOf(item: Element): Entry | undefined {
   const isName = (text: string): boolean => /\p{L}/u.test(text) && text.length <= LONGEST_NAME;
-  const holder = holdersIn(item, Boolean, 6).find((each) => isName(pieceOf(each)) && !closest(each, 'button, label'));
+  const [first, second] = holdersIn(item, Boolean, 6).filter(
+    (each) => isName(pieceOf(each)) && !closest(each, 'button, label'),
+  );
+  // In `owner / name`, the second is the record.
+  const [outer, inner] = [first, second].map((each) => each && closest(each, 'a[href]')?.getAttribute('href'));
+  const holder = second && inner === `${outer}/${pieceOf(second)}` ? second : first;
   if (!holder) return undefined;
   const anchor = closest(holder, 'a[href]');
   const link =

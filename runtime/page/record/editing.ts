@@ -4,9 +4,9 @@ import { elementIfThere, idOf } from '../dom/handles.ts';
 import { itemsAround } from '../dom/items.ts';
 import { DIALOGS } from '../dom/state.ts';
 import { closest, focusedElement } from '../dom/tree.ts';
-import { formFields } from '../fields/describe.ts';
+import { describeField, formFields } from '../fields/describe.ts';
 import { onOwnEdit } from '../fields/edits.ts';
-import { fieldOf, isSecretField, kindOf, valueOf } from '../fields/kinds.ts';
+import { fieldOf, fieldsIn, isSecretField, kindOf, valueOf } from '../fields/kinds.ts';
 import { listenDeep } from '../watch.ts';
 import { leaveCalendar } from './calendar.ts';
 import type { Acted, Seen } from './events.ts';
@@ -98,11 +98,27 @@ export function untouchedFields(): Seen[] | undefined {
   const isSent = (field: Element): boolean => hasName(field) || !form.querySelector('input[name]:not([type=hidden])');
   const wasTouched = (field: Element): boolean =>
     touched.has(field) ||
+    fieldsIn(field).some((part) => touched.has(part)) ||
     [...document.getElementsByName((field as HTMLInputElement).name || '\0')].some((other) => touched.has(other));
   return fields
     .filter((field) => !wasTouched(field) && isSent(field) && !isSecretField(field) && !isOfRecord(field))
     .slice(0, MOST_UNTOUCHED)
-    .map((field) => see(field, true));
+    .map((field) => {
+      const seen = see(field, true);
+      // What holds a group of buttons is no field itself, and its own text is that of all the options.
+      const { label = '', multiple = false } = describeField(field) ?? {};
+      return {
+        ...seen,
+        field: seen.field ?? {
+          kind: 'dropdown',
+          label,
+          type: '',
+          multiple,
+          isChoice: false,
+          isNamedByNeighbour: false,
+        },
+      };
+    });
 }
 
 function changeOf(field: Element): Acted {
