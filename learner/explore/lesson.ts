@@ -1,7 +1,7 @@
 // What sets an explored operation apart from the demonstrated one that its trace reads as.
 import type { Operation } from '../../runtime/operations/manifest.ts';
-import { messageHash } from '../../runtime/operations/proof.ts';
 import { UNPROVED } from '../../runtime/operations/proved.ts';
+import { messageHash } from '../../runtime/operations/reaction.ts';
 import { parametersIn } from '../infer/patterns.ts';
 import type { Explored, Trace } from '../record/trace.ts';
 

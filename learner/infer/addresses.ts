@@ -7,7 +7,7 @@ import type { Parameters } from './parameters.ts';
 
 /** Numbers under these keys set up a view, and name no document. */
 const VIEW_KEY =
-  /^(p|page|per_?page|page_?size|limit|offset|size|start|rows|v|version|tab|step|o|sort|order|zoom|\w*year)$/i;
+  /^(p|page|per_?page|page_?size|limit|offset|size|start|rows|v|version|tab|step|o|sort|order|zoom|org_?id|server|lang|\w*year)$/i;
 /** In an app with one address, these keys say what a request does. */
 const DISPATCH_KEY =
   /^(action|controller|do|op|cmd|command|method|_method|module|task|mode|route|r|act|a|c|fn|operation(name)?|_?action_?\w*)$/i;

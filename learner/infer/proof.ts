@@ -1,15 +1,18 @@
 // Works out what will show that a write was stored.
 import { essence, tidy } from '../../runtime/base/text.ts';
 import type { Ending, Evidence, StepProof, StepWrite } from '../../runtime/operations/manifest.ts';
-import { messageHash } from '../../runtime/operations/proof.ts';
+import { messageHash } from '../../runtime/operations/reaction.ts';
 import { fitsRequest, wordHashes } from '../../runtime/operations/requests.ts';
 import type { Trace, TraceRequest } from '../record/trace.ts';
 import { pathShape } from './addresses.ts';
 import { type Draft, examplesOf, type Parameters } from './parameters.ts';
 import type { Planned } from './planner.ts';
-import { type Saves, shapeOf, wentWell } from './saves.ts';
+import { isIncidental, type Saves, shapeOf, wentWell } from './saves.ts';
 
 const MOST_MARKERS = 6;
+const MOST_APPEARING = 8;
+/** A write this soon after the main one is a part of the same change. */
+const FOLLOW_UP_MS = 1000;
 /** A shorter value is in many a request by chance. */
 const SHORTEST_CARRIED = 3;
 
@@ -66,6 +69,35 @@ function distinguishingFields(
   return earlier.length && fields.length ? Object.fromEntries(fields.slice(0, 2)) : undefined;
 }
 
+/** The texts that came with the page after a form that does not redirect. Those that differ by record are left out. */
+function appearingTexts({ trace, parameters, planned }: Demonstrated): string[] | undefined {
+  const formPage = planned.at(-1)?.source?.formPage;
+  const own = parameters.all.flatMap(examplesOf);
+  const inLists = new Set(
+    trace.ending.lists.filter(({ isMarked }) => isMarked).flatMap(({ rows }) => rows.flat().map(({ text }) => text)),
+  );
+  const known = new Set([...(formPage ?? []), ''].map((text) => messageHash(text, own)));
+  const hashes = trace.ending.texts
+    .filter((text) => !inLists.has(text) && /\p{L}{3}/u.test(text))
+    .map((text) => messageHash(text, own));
+  const fresh = [...new Set(hashes)].filter((hash) => !known.has(hash));
+  return formPage && fresh.length ? fresh.slice(0, MOST_APPEARING) : undefined;
+}
+
+function otherWrites(save: TraceRequest, { saves, variable }: Demonstrated): Evidence['others'] {
+  const isOwn = (other: TraceRequest): boolean =>
+    other.method !== 'STORE' &&
+    wentWell(other) &&
+    !other.navigates &&
+    !isIncidental(other) &&
+    other.at < save.at + FOLLOW_UP_MS;
+  const others = saves.writes.filter((other) => isOwn(other) && shapeOf(other, variable) !== shapeOf(save, variable));
+  const byShape = new Map(
+    others.map((other) => [shapeOf(other, variable), other.at > save.at ? other.at - save.at : undefined]),
+  );
+  return byShape.size ? [...byShape].map(([request, withinMs]) => ({ request, withinMs })) : undefined;
+}
+
 function evidenceOf(save: TraceRequest, since: number, demonstrated: Demonstrated): Evidence {
   const { trace, saves, planned, variable } = demonstrated;
   const last = planned.at(-1)?.source;
@@ -89,6 +121,11 @@ function evidenceOf(save: TraceRequest, since: number, demonstrated: Demonstrate
     reloads: reloads || undefined,
     announces: said.some(({ good }) => good) || undefined,
     harmless: harmless.length ? harmless : undefined,
+    appears:
+      save.navigates && !save.redirectedTo && !next && !said.some(({ good }) => good)
+        ? appearingTexts(demonstrated)
+        : undefined,
+    others: otherWrites(save, demonstrated),
     delayMs: Math.max(0, save.at - (last?.endAt ?? since)),
   };
 }

@@ -21,6 +21,9 @@ export const shapeOf = ({ method, url }: TraceRequest, variable: string[] = []):
 export const wentWell = ({ status, method }: TraceRequest): boolean =>
   status === undefined ? method === 'WS' : status < 400;
 
+/** Analytics, preferences, drafts and the like, to judge by the address. */
+export const isIncidental = ({ url }: TraceRequest): boolean => INCIDENTAL_PATH.test(new URL(url).pathname);
+
 export class Saves {
   /** Requests that the page made before anyone touched it, or kept making. */
   readonly idle: TraceRequest[];
@@ -97,11 +100,9 @@ export class Saves {
 
   private merit(request: TraceRequest): number {
     const { method, url, carries, navigates } = request;
-    const path = new URL(url).pathname;
     const isForeign = new URL(url).hostname !== new URL(this.steps[this.indexOf(request)]?.url ?? url).hostname;
     const isInPath = pathShape(url, carries) !== pathShape(url, []);
     const isRoutine = this.writes.some((other) => this.indexOf(other) < this.indexOf(request) && other.url === url);
-    const isIncidental = INCIDENTAL_PATH.test(path);
     return (
       Math.min(this.carried(request), 20) * 4 +
       Number(isInPath) * 3 +
@@ -109,7 +110,7 @@ export class Saves {
       Number(navigates) * 0.5 +
       Number(carries.length > 0) * 0.25 -
       Number(isRoutine) * 0.2 -
-      Number(isIncidental) * (isForeign ? 100 : 3)
+      Number(isIncidental(request)) * (isForeign ? 100 : 3)
     );
   }
 

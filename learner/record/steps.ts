@@ -52,6 +52,9 @@ export class StepLog {
       }
       case 'date':
         return this.joinCalendarClicks(heard);
+      case 'submit':
+        if (last) last.formPage = heard.texts;
+        return;
       case 'second':
         return this.joinClicks();
       case 'dragged':

@@ -37,6 +37,8 @@ export interface TraceStep extends Omit<Acted, 'action'> {
   echo?: { text: string; target: Seen };
   dialog?: { type: string; accepted: boolean; text?: string };
   downloads?: boolean;
+  /** The texts of the page, if the step submitted a form. */
+  formPage?: string[];
 }
 
 export interface TraceRequest {

@@ -115,6 +115,16 @@ export class Driver {
     }
   }
 
+  /** Asks the tab's document and each frame in it. A frame that goes meanwhile is left out. */
+  async askEveryFrame<Method extends keyof PageApi>(
+    method: Method,
+    ...args: PageArgs<Method>
+  ): Promise<Array<PageResult<Method>>> {
+    const inner = this.tab.frames.children.map((frame) => this.call(frame, method, ...args));
+    const [main, rest] = await Promise.all([this.ask(method, ...args), Promise.allSettled(inner)]);
+    return [main, ...rest.flatMap((answer) => (answer.status === 'fulfilled' ? [answer.value] : []))];
+  }
+
   /** Waits for something to happen in the tab: a request, a navigation, a frame, a dialog. */
   async nextChange(atMostMs = WAIT_SLICE_MS): Promise<void> {
     this.tab.session.check();

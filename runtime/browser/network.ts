@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Changes } from '../base/changes.ts';
 import type { Session } from './session.ts';
+import { followSockets } from './sockets.ts';
 
 /** Chrome keeps answers so that we can read an app's error; these caps keep a long-lived tab's memory flat. */
 export const NETWORK_BUFFERS = {
@@ -14,7 +15,7 @@ const AWAITED_TYPES = new Set(['Document', 'XHR', 'Fetch', 'Script']);
 const POLL_REPEATS = 3;
 const MOST_REMEMBERED = 500;
 
-/** A request and its answer, or (with the method `WS`) a socket message and the next message back. */
+/** A request and its answer, or (with the method `WS`) a socket message and its answer. */
 export interface Exchange {
   method: string;
   url: string;
@@ -102,31 +103,13 @@ export class Network {
       }),
       session.on('Network.loadingFinished', ({ requestId }) => this.end(requestId)),
       session.on('Network.loadingFailed', ({ requestId, errorText }) => this.end(requestId, errorText)),
-      ...this.followSockets(session),
+      ...followSockets(
+        session,
+        (url, body) => this.announce({ method: 'WS', url, type: 'WebSocket', body }),
+        () => this.noteEnd(),
+      ),
     ];
     return () => stops.forEach((stop) => stop());
-  }
-
-  private followSockets(session: Session): Array<() => void> {
-    const sockets = new Map<string, { url: string; unanswered: Exchange[] }>();
-    const textOf = ({ opcode, payloadData }: Protocol.Network.WebSocketFrame): string =>
-      opcode === 1 ? payloadData : decode(payloadData);
-    return [
-      session.on('Network.webSocketCreated', ({ requestId, url }) => sockets.set(requestId, { url, unanswered: [] })),
-      session.on('Network.webSocketClosed', ({ requestId }) => sockets.delete(requestId)),
-      session.on('Network.webSocketFrameSent', ({ requestId, response }) => {
-        const socket = sockets.get(requestId) ?? { url: 'ws://unknown/', unanswered: [] };
-        const exchange = this.announce({ method: 'WS', url: socket.url, type: 'WebSocket', body: textOf(response) });
-        sockets.set(requestId, { url: socket.url, unanswered: [...socket.unanswered.slice(-20), exchange] });
-      }),
-      session.on('Network.webSocketFrameReceived', ({ requestId, response }) => {
-        const answer = async (): Promise<string> => textOf(response);
-        for (const exchange of sockets.get(requestId)?.unanswered.splice(0) ?? []) {
-          Object.assign(exchange, { status: 200, endedAt: performance.now(), answer });
-        }
-        this.changes.notify();
-      }),
-    ];
   }
 
   private begin(session: Session, event: Protocol.Network.RequestWillBeSentEvent): void {
@@ -183,6 +166,10 @@ export class Network {
   private end(requestId: string, error?: string): void {
     Object.assign(this.inFlight.get(requestId) ?? {}, { endedAt: performance.now(), error });
     this.inFlight.delete(requestId);
+    this.noteEnd();
+  }
+
+  private noteEnd(): void {
     for (const listener of this.endListeners) listener();
     this.changes.notify();
   }

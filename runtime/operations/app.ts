@@ -133,7 +133,7 @@ export class BrowserApp implements App {
       .flat()
       .filter((value) => typeof value === 'string');
     const before = {
-      messages: await driver.ask('pageMessages', texts),
+      messages: (await driver.askEveryFrame('pageMessages', texts)).flat(),
       document: await driver.mainFrame(),
       url: driver.tab.url,
       at: performance.now(),

@@ -130,6 +130,12 @@ export async function actOn<T>(
   let pagedAt = 0;
   let hasTurned = false;
   const frames = async (): Promise<Frame[]> => framesFor(driver, await driver.mainFrame(), wanted);
+  const hoverOver = async (frame: Frame, id?: number): Promise<boolean> => {
+    if (id === undefined || hovered.has(`${frame.serial} ${id}`)) return false;
+    hovered.add(`${frame.serial} ${id}`);
+    await driver.input.hover({ frame, id }).catch((error: unknown) => error instanceof Blocked || unlessStale(error));
+    return true;
+  };
 
   for (;;) {
     const rested = performance.now() - restingSince;
@@ -155,18 +161,17 @@ export async function actOn<T>(
       if (dismissed) {
         options.repairs?.push(dismissed);
         restingSince = performance.now();
-      } else await driver.ask('nextChange');
+      } else if (
+        !(
+          winner &&
+          blocked?.why.obstacle === 'covered' &&
+          (await hoverOver(winner.frame, await driver.call(winner.frame, 'revealerOf', winner.id).catch(unlessStale)))
+        )
+      )
+        await driver.ask('nextChange');
     }
 
-    const revealer = sightings.find(
-      ({ hover, frame }) => hover !== undefined && !hovered.has(`${frame.serial} ${hover}`),
-    );
-    if (revealer?.hover !== undefined && !winner) {
-      hovered.add(`${revealer.frame.serial} ${revealer.hover}`);
-      await driver.input
-        .hover({ frame: revealer.frame, id: revealer.hover })
-        .catch((error: unknown) => error instanceof Blocked || unlessStale(error));
-    }
+    if (!winner) for (const { frame, hover } of sightings) await hoverOver(frame, hover);
     if (!winner && rested > LOOK_MS * 3)
       await Promise.all(sightings.map(({ frame }) => revealClosedRoots(driver, frame).catch(unlessStale)));
     const [request] = driver.awaitedRequests();

@@ -72,6 +72,8 @@ const evidence = object(
     reloads: boolean,
     announces: boolean,
     harmless: strings,
+    appears: strings,
+    others: list(object({ request: string }, { withinMs: number })),
     delayMs: number,
     readBack: object(
       { expects: { enum: ['addition', 'edit', 'removal', 'change', 'notice'] }, entered: list(identifier) },

@@ -66,6 +66,10 @@ export interface Evidence {
   announces?: boolean;
   /** Hashes of warnings that the page shows even when all is well. */
   harmless?: string[];
+  /** Hashes of texts that only the page after a good write has, where nothing else tells it from a refusal. */
+  appears?: string[];
+  /** Further writes that must not fail. With `withinMs`, one follows the main write and is waited for. */
+  others?: Array<{ request: string; withinMs?: number }>;
   /** How long after the last step the write left the page. */
   delayMs?: number;
   /** Only an explored write has it. */

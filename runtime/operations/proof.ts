@@ -1,26 +1,14 @@
 // Decides whether the app has stored a change.
 import { Failure } from '../base/failure.ts';
-import { readsAsProblem } from '../base/problems.ts';
 import { clip, quote, quoteAll, tidy } from '../base/text.ts';
 import type { Driver } from '../browser/driver.ts';
-import type { Frame } from '../browser/frames.ts';
 import type { Exchange } from '../browser/network.ts';
-import type { Message } from '../page/dom/messages.ts';
-import { withoutNumbers } from '../page/targets/fingerprint.ts';
 import type { Query } from '../page/targets/locate.ts';
 import type { Proof, Write } from './api.d.ts';
 import { describeQuery, look } from './finder.ts';
 import type { Evidence } from './manifest.ts';
-import {
-  carrierOf,
-  complaintIn,
-  fitsPath,
-  fitsRequest,
-  parsedJson,
-  shortHash,
-  switchesIn,
-  verdictAt,
-} from './requests.ts';
+import { type Before, Reaction } from './reaction.ts';
+import { carrierOf, complaintIn, fitsPath, fitsRequest, parsedJson, switchesIn, verdictsIn } from './requests.ts';
 import { refuseSignInPage, signInNeeded } from './sign-in.ts';
 import { hasMarkers, type Traffic, wasTurnedDown } from './traffic.ts';
 
@@ -29,22 +17,11 @@ const PATIENCE_MS = 1500;
 const AFTERMATH_MS = 5000;
 const LOOK_MS = 100;
 
-export const messageHash = (text: string): string => shortHash(withoutNumbers(text));
-
 const valuesOf = ({ carries = [] }: Partial<Write>): string[] =>
   carries.flat().flatMap((value) => (value === undefined ? [] : String(value)));
 
-/** The page as it was just before the committing action. */
-export interface Before {
-  at: number;
-  url: string;
-  document: Frame;
-  messages: Message[];
-  /** The dialogs that nobody expected, kept up to date. */
-  dialogs: string[];
-}
-
 export class Prover {
+  private readonly reaction: Reaction;
   private readonly carriers = new WeakMap<Exchange, Promise<{ body: string; carries: (value: string) => boolean }>>();
 
   constructor(
@@ -52,9 +29,10 @@ export class Prover {
     private readonly traffic: Traffic,
     private readonly before: Before,
     private readonly evidence: Evidence,
-    /** The call's own texts, which are no complaint of the app's even if they read like one. */
-    private readonly ownTexts: string[],
-  ) {}
+    ownTexts: string[],
+  ) {
+    this.reaction = new Reaction(driver, before, evidence, ownTexts);
+  }
 
   /** Returns only if the change is stored. `removed` is the record that must have left the page. */
   async prove(proof: Proof, removed?: Query): Promise<void> {
@@ -63,9 +41,13 @@ export class Prover {
       : undefined;
     if (main) await this.judge(main, this.evidence.answer, proof.redirects);
     for (const write of proof.also ?? []) await this.judge(await this.answered(write, this.traffic.firstInputAt, {}));
+    await this.judgeOtherWrites();
     await this.aftermath();
-    if (main?.navigates || this.evidence.lands) await this.judgeLanding();
-    await this.judgeMessages(main);
+    if (main?.navigates || this.evidence.lands)
+      await this.reaction.judgeLanding(
+        this.traffic.exchanges.findLast(({ navigates, startedAt }) => navigates && startedAt >= this.before.at),
+      );
+    await this.reaction.judgeMessages(main);
     if (removed) await this.awaitPage(removed, false);
     if (proof.shows !== undefined) await this.awaitPage({ text: proof.shows.split('\n')[0] }, true);
   }
@@ -127,7 +109,7 @@ export class Prover {
     const own = this.traffic.writes.filter(({ startedAt }) => startedAt >= this.before.at);
     for (const write of own) if (wasTurnedDown(write)) await this.judge(write);
     if (own.length) return;
-    const complaints = [...(await this.complaints()), ...(await this.driver.ask('invalidFields'))];
+    const complaints = await this.reaction.objections();
     if (!complaints.length) return;
     this.traffic.mayHaveCommitted = false;
     throw new Failure('state_error', `The app did not accept the input: ${quoteAll(complaints)}.`);
@@ -135,7 +117,7 @@ export class Prover {
 
   private async neverSent({ request }: Write, lacked?: string[]): Promise<Failure> {
     await refuseSignInPage(this.driver);
-    const said = await this.complaints();
+    const said = await this.reaction.complaints();
     const what = lacked ? `The app sent ${request} without ${quoteAll(lacked)}` : `The app never sent ${request}`;
     return new Failure(
       lacked ? 'state_error' : 'timeout',
@@ -160,12 +142,12 @@ export class Prover {
     }
     const answer = navigates || redirectedTo ? '' : await this.driver.deadline.race(exchange.answer());
     const isOtherVerdict =
-      answer !== '' && Object.entries(goodAnswer).some(([field, value]) => verdictAt(answer, field) !== value);
+      answer !== '' && Object.entries(goodAnswer).some(([field, value]) => verdictsIn(answer)[field] !== value);
     const complaint = complaintIn(answer) ?? (isOtherVerdict ? answer : undefined);
     if (status < 400 && complaint === undefined && (!redirects || redirectedTo)) return;
     await this.driver.settle({ withinMs: 1000 });
     await refuseSignInPage(this.driver);
-    const said = [...(await this.complaints()), ...(await this.driver.ask('invalidFields'))];
+    const said = await this.reaction.objections();
     const message = (parsedJson(answer) as { message?: unknown } | undefined)?.message;
     const fromAnswer =
       complaint ??
@@ -203,64 +185,26 @@ export class Prover {
       await driver.nextChange();
   }
 
-  private async judgeLanding(): Promise<void> {
-    const { driver, evidence } = this;
-    const landing = this.traffic.exchanges.findLast(
-      ({ navigates, startedAt }) => navigates && startedAt >= this.before.at,
-    );
-    if ((landing?.status ?? 0) >= 400)
-      throw new Failure('unknown', `After the change was sent, the app answered with status ${landing?.status}.`);
-    if (!evidence.lands || fitsPath(evidence.lands, driver.tab.url)) return;
-    await refuseSignInPage(driver);
-    const isBackAtForm =
-      landing !== undefined && new URL(driver.tab.url).pathname === new URL(this.before.url).pathname;
-    const messages = await this.news();
-    if (!isBackAtForm || messages.some(({ good }) => good)) return;
-    throw new Failure(
-      'state_error',
-      `The app came back to the form instead of going on.${messages.length ? ` It says: ${quoteAll(messages.map(({ text }) => text))}.` : ''}`,
-    );
-  }
-
-  private async judgeMessages(main?: Exchange): Promise<void> {
-    const isPage = main !== undefined && (main.navigates || main.mimeType === 'text/html');
-    // An answer in JSON has been judged already. Any other is known only by what the page makes of it.
-    const isOpaque =
-      main !== undefined && (isPage || (main.status === 200 && /xml|plain|javascript/.test(main.mimeType ?? '')));
-    const needsNotice = isOpaque && this.evidence.announces;
-    let news = await this.news();
-    if (needsNotice ? !news.some(({ good }) => good) : isPage && !main.navigates) {
-      await this.driver.settle({ withinMs: PATIENCE_MS, drawn: true });
-      news = await this.news();
-    }
-    const bad = news.filter((message) => message.bad).map(({ text }) => text);
-    if (bad.length && !news.some(({ good }) => good))
-      throw new Failure('state_error', `The app did not accept the change: ${quoteAll(bad)}.`);
-    const isConfirmed =
-      !needsNotice || [...news, ...(main.navigates ? [] : this.before.messages)].some(({ good }) => good);
-    if (!isConfirmed)
-      throw new Failure(
-        'unknown',
-        `The app did not confirm the change.${news.length ? ` It says: ${quoteAll(news.map(({ text }) => text))}.` : ''}`,
+  /** Some of what was chosen may be stored by requests of its own, which hold only ids. */
+  private async judgeOtherWrites(): Promise<void> {
+    const { driver, traffic, evidence } = this;
+    const lastLike = (request: string): Exchange | undefined =>
+      traffic.exchanges.findLast(
+        (exchange) => exchange.startedAt >= traffic.firstInputAt && fitsRequest(request, exchange),
       );
-    const invalid = isPage && !main.redirectedTo ? await this.driver.ask('invalidFields') : [];
-    if (invalid.length && !news.some(({ good }) => good))
-      throw new Failure('state_error', `The app did not accept the change: ${quoteAll(invalid)}.`);
-  }
-
-  /** What the page says now that it did not say before. */
-  private async news(): Promise<Message[]> {
-    const alerts = this.before.dialogs.map((text) => ({ text, bad: readsAsProblem(text, this.ownTexts), good: false }));
-    const messages = [...alerts, ...(await this.driver.ask('pageMessages', this.ownTexts))];
-    const old = this.driver.tab.frames.main === this.before.document ? this.before.messages : [];
-    return messages.filter(
-      ({ text }) =>
-        !old.some((message) => message.text === text) && !this.evidence.harmless?.includes(messageHash(text)),
-    );
-  }
-
-  private async complaints(): Promise<string[]> {
-    return (await this.news()).filter(({ bad }) => bad).map(({ text }) => text);
+    for (const { request, withinMs = 0 } of evidence.others ?? []) {
+      for (
+        const end = performance.now() + 2 * withinMs + LOOK_MS;
+        withinMs && !lastLike(request) && performance.now() < end;
+      ) {
+        if (await driver.settle({ withinMs: LOOK_MS })) break;
+      }
+      const other = lastLike(request);
+      driver.deadline.waitingFor = `the answer to ${request}`;
+      while (other && other.endedAt === undefined && other.method !== 'WS') await driver.nextChange();
+      // Deleting a draft that was never saved is no failure.
+      if (other?.status !== undefined && !(other.method === 'DELETE' && other.status === 404)) await this.judge(other);
+    }
   }
 
   private async awaitPage(query: Query, isThere: boolean): Promise<void> {

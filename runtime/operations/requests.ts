@@ -9,6 +9,7 @@ const MOST_FIELDS = 200;
 const MOST_WORDS = 400;
 const DEEPEST_FIELD = 4;
 const VERDICT_KEY = /^(ok|success(ful)?|status|result|error|failed|valid|saved|code|errno|err_?code)$/i;
+const VERDICT_WORD = /^(ok|success(ful)?|error|fail(ed|ure)?)$/i;
 const COMPLAINT_KEY = /^(errors?|error_?(message|msg|description)|exception|(validation|field)_?errors)$/i;
 
 type Sent = { method: string; url: string };
@@ -38,7 +39,10 @@ export function fitsRequest(
   { method, url }: Sent,
   values?: Record<string, Value | undefined>,
 ): boolean {
-  return pattern.startsWith(`${method} `) && fitsPath(pattern.slice(method.length + 1), url, values);
+  const wanted = pattern.slice(0, pattern.indexOf(' '));
+  // Socket.IO posts its messages until its socket is open.
+  const isSameKind = method === wanted || (/^(WS|POST){2}$/.test(method + wanted) && /[?&]EIO=/.test(url));
+  return isSameKind && fitsPath(pattern.slice(wanted.length + 1), url, values);
 }
 
 function unescaped(text: string): string {
@@ -80,9 +84,10 @@ export function wordHashes(body: string): string[] {
   return [...new Set(found)].slice(0, MOST_WORDS).map(shortHash);
 }
 
+/** Socket.IO puts a number before its JSON. */
 export function parsedJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text.replace(/^4\d+(?=\[)/, ''));
   } catch {
     return undefined;
   }
@@ -115,30 +120,18 @@ export function switchesIn(body: string): Record<string, string> {
   return Object.fromEntries(switches.slice(0, MOST_FIELDS).map(([path, value]) => [path.join('.'), String(value)]));
 }
 
-/** The fields in which a JSON answer says how things went. */
+/** The fields in which a JSON answer says how things went. Of an `id`, only its presence does. */
 export function verdictsIn(answer: string): Record<string, string> {
-  const isVerdict = ([path, value]: [string[], unknown]): boolean => {
-    const isFlag =
-      typeof value === 'boolean' ||
-      value === 0 ||
-      value === 200 ||
-      /^(ok|success(ful)?|error|fail(ed|ure)?)$/i.test(String(value));
-    return (
-      VERDICT_KEY.test(path.at(-1) ?? '') &&
-      isFlag &&
-      (path.length === 1 || path[0] === 'data' || /^(ok|success)$/.test(path.at(-1) ?? ''))
-    );
-  };
-  return Object.fromEntries(
-    leaves(parsedJson(answer))
-      .filter(isVerdict)
-      .map(([path, value]) => [path.join('.'), String(value)]),
-  );
+  const verdicts = leaves(parsedJson(answer)).flatMap(([path, value]) => {
+    const key = path.at(-1) ?? '';
+    if (path.join() === 'id' && value) return [[key, 'given']];
+    const isFlag = typeof value === 'boolean' || value === 0 || value === 200 || VERDICT_WORD.test(String(value));
+    const isNear =
+      path.length === 1 || (path[0] === 'data' && path.length === 2 && key !== 'status') || /^(ok|success)$/.test(key);
+    return VERDICT_KEY.test(key) && isFlag && isNear ? [[path.join('.'), String(value)]] : [];
+  });
+  return Object.fromEntries(verdicts);
 }
-
-/** The value that an answer has in one of the fields that `verdictsIn` found in another. */
-export const verdictAt = (answer: string, field: string): string =>
-  String(leaves(parsedJson(answer)).find(([path]) => path.join('.') === field)?.[1]);
 
 /** What a JSON answer complains of, if anything. */
 export function complaintIn(answer: string): string | undefined {

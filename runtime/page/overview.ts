@@ -2,13 +2,21 @@
 import { clip, tidy } from '../base/text.ts';
 import { nameOf, roleOf } from './dom/names.ts';
 import { DIALOGS, isVisible } from './dom/state.ts';
-import { textOf } from './dom/text.ts';
+import { holdersIn, pieceOf, textOf } from './dom/text.ts';
 import { focusedElement, queryAll } from './dom/tree.ts';
 
 const count = (selector: string): number => queryAll(selector).filter(isVisible).length;
 
+const MOST_TEXTS = 1000;
+
+export const pageTexts = (): string[] => [
+  ...new Set(holdersIn(undefined, Boolean, MOST_TEXTS).map((holder) => clip(pieceOf(holder), 300))),
+];
+
 export const overviewApi = {
   pageText: (): string => clip(textOf(document.querySelector('main') ?? document.body), 300),
+
+  pageTexts,
 
   pageState(): Record<string, unknown> {
     const focused = focusedElement();

@@ -1,6 +1,6 @@
 // Finds the point at which a click reaches an element, and stops the click if something else has got there first.
 import { clip, quote } from '../base/text.ts';
-import { elementOf } from './dom/handles.ts';
+import { elementOf, idOf } from './dom/handles.ts';
 import { CONTROLS, isDisabled, isVisible } from './dom/state.ts';
 import { textOf } from './dom/text.ts';
 import { closest, contains, elementAt, lineage, shadowRootOf } from './dom/tree.ts';
@@ -18,6 +18,7 @@ const SPOTS = [
   [0.04, 0.5],
   [0.96, 0.5],
 ] as const;
+const REVEALER_REACH = 6;
 const PRESS_EVENTS = [
   'pointerdown',
   'mousedown',
@@ -155,6 +156,15 @@ export const pointerApi = {
     setTimeout(() => guard === mine && (guard = undefined), 2000);
     beginAction();
     return aim;
+  },
+
+  /** The nearest ancestor that can be pointed at. A row may keep its controls out of reach until it is. */
+  revealerOf(id: number): number | undefined {
+    const near = lineage(elementOf(id)).slice(1, REVEALER_REACH);
+    const revealer = near.find(
+      (at) => at.getBoundingClientRect().height < innerHeight / 2 && !('obstacle' in aimAt(at, false)),
+    );
+    return revealer && idOf(revealer);
   },
 
   /** Whether the press reached the element. If not, the page saw nothing of it. */

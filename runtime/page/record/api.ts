@@ -1,10 +1,11 @@
+import { pageTexts } from '../overview.ts';
 import { listen, onMutations } from '../watch.ts';
 import { leaveCalendar } from './calendar.ts';
 import { endEdit, listenToFields } from './editing.ts';
 import { type FinalView, RECORD_BINDING } from './events.ts';
 import { listenToGestures } from './gestures.ts';
 import { finalView } from './lists.ts';
-import { isRecording, reportMessages } from './report.ts';
+import { isRecording, reportMessages, send } from './report.ts';
 
 /** Toasts come and go, so the page's messages are looked at soon after each change. */
 const MESSAGE_DELAY_MS = 150;
@@ -32,6 +33,7 @@ export function startRecording(): void {
   listenToGestures();
   listenToFields();
   watchMessages();
+  listen('submit', () => isRecording() && send({ event: 'submit', texts: pageTexts() }));
 }
 
 export const recordApi = {

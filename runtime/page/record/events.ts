@@ -118,6 +118,8 @@ export type Heard =
   | { event: 'dragged'; to?: Seen }
   /** So many of the last clicks were in a calendar, and put this date into the target. */
   | { event: 'date'; clicks: number; target: Seen; value: string }
+  /** A form was submitted from a page with these texts. */
+  | { event: 'submit'; texts: string[] }
   /** The app has taken the value out of this field, as a tag input does. */
   | { event: 'consumed'; id: number }
   /** The last click's text has appeared somewhere else, as a page's title does. */
