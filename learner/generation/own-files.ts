@@ -21,7 +21,7 @@ export interface OwnFiles {
   edited: string[];
 }
 
-async function filesUnder(folder: string, prefix = ''): Promise<string[]> {
+export async function filesUnder(folder: string, prefix = ''): Promise<string[]> {
   const files: string[] = [];
   for (const entry of await readdir(join(folder, prefix), { withFileTypes: true })) {
     const path = prefix + entry.name;

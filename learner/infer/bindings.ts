@@ -48,7 +48,7 @@ export class Binder {
 
   constructor(
     private readonly parameters: Parameters,
-    steps: TraceStep[],
+    private readonly steps: TraceStep[],
   ) {
     for (const example of parameters.all.flatMap(examplesOf)) {
       const ties = steps.flatMap(({ target, to, value }) => [
@@ -96,7 +96,13 @@ export class Binder {
       (a, b) => b.key.firmness - a.key.firmness || Number(a.draft.uses.size > 0) - Number(b.draft.uses.size > 0),
     );
     const text = ranked.find(({ key }) => key.piece.inTarget);
-    const around = ranked.filter(({ key, draft }) => !key.piece.inTarget && draft !== text?.draft);
+    const near = ranked.filter(({ key, draft }) => !key.piece.inTarget && draft !== text?.draft);
+    // A record that has been picked stays the one meant, whatever else it shows that a later step will pick.
+    const isNamed = (scope: Scope): boolean =>
+      near.some(({ key, draft }) => key.scope === scope && draft.uses.has('picked'));
+    const around = near.filter(
+      ({ key, draft }) => draft.uses.size || !isNamed(key.scope) || !this.comesLater(key, seen),
+    );
     // Values that are met here first all have to match. One met before only confirms the place, so one is enough.
     const unmet = around.filter(({ draft }) => !draft.uses.size);
     const chosen = unmet.length ? unmet : text ? [] : around.slice(0, 1);
@@ -110,6 +116,11 @@ export class Binder {
     });
     if (text) drafts.set(text.key, text.draft);
     return { text: text?.key, item: item.length ? item : undefined, drafts };
+  }
+
+  private comesLater({ value }: Key, seen: Seen): boolean {
+    const later = this.steps.slice(this.steps.findIndex(({ target }) => target === seen) + 1);
+    return later.some(({ target }) => target && (bestKey(target, value)?.firmness ?? 0) >= FIRMNESS.near);
   }
 
   private isMeant(key: Key & { firmness: number }, draft: Draft, example: string): boolean {

@@ -113,6 +113,9 @@ export class Planner {
       case 'fill':
         return { action: { action, target, ...this.filled(source, index) }, bound };
       case 'select':
+        // A list that hands its choice on to another, as a tag input does its text, is not expected to keep it.
+        if (source.consumed)
+          return { action: { action: 'fill', target, value: this.chosen(source), keys: true }, bound };
         return { action: { action: 'choose', target, value: this.chosen(source) }, bound };
       case 'upload':
         return { action: { action, target, value: this.uploaded(source) }, bound };
@@ -234,7 +237,10 @@ export class Planner {
     );
     const isSuggestion = next?.action === 'click' && (showsTyped || next.target?.role === 'option');
     const leadsToSuggestion = isSuggestion || next?.key?.startsWith('Arrow');
-    const keys = consumed || leadsToSuggestion || (typed && !next) || undefined;
+    // A row of fields with an Add button of its own is emptied before the form is sent.
+    const isAddedOn =
+      source.emptied && this.steps.slice(index).filter(({ action }) => /click|press/i.test(action)).length > 1;
+    const keys = consumed || isAddedOn || leadsToSuggestion || (typed && !next) || undefined;
     const whole = String(source.value ?? '');
     const initial = seen?.field?.initial ?? '';
     const rest = initial && whole.startsWith(initial) ? whole.slice(initial.length) : '';

@@ -41,11 +41,12 @@ export class StepLog {
       case 'value':
       case 'consumed': {
         const step = this.steps.findLast(
-          (each) => each.action === 'fill' && each.target?.id === heard.id && this.frames.get(each) === frame,
+          (each) =>
+            /^(fill|select)$/.test(each.action) && each.target?.id === heard.id && this.frames.get(each) === frame,
         );
         // A form that is emptied after it was sent has consumed nothing.
         const isLastEdit = step === this.steps.findLast(({ action }) => /^(fill|select|check)$/.test(action));
-        if (step && heard.event === 'consumed' && isLastEdit) step.consumed = true;
+        if (step && heard.event === 'consumed') step[isLastEdit ? 'consumed' : 'emptied'] = true;
         if (step && heard.event === 'value')
           this.setValue(Object.assign(step, { endAt: place.at, typed: heard.typed }), heard.value);
         return;

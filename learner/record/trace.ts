@@ -33,6 +33,8 @@ export interface TraceStep extends Omit<Acted, 'action'> {
   secret?: number;
   /** The app emptied the field afterwards. */
   consumed?: boolean;
+  /** The app emptied it together with fields that were filled in later. */
+  emptied?: boolean;
   /** The clicked text then appeared here. */
   echo?: { text: string; target: Seen };
   dialog?: { type: string; accepted: boolean; text?: string };

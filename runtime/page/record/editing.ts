@@ -30,8 +30,8 @@ let isEditingOurselves = false;
 /** The form that was last edited, until its other fields have been reported. */
 let editedForm: Element | undefined;
 const touched = new WeakSet<Element>();
-/** Fields that were typed into, and the value that each was left with. */
-const typedInto = new Map<Element, string>();
+/** Fields that were typed into or chosen from, and the value that each was left with. */
+const leftWith = new Map<Element, string>();
 
 export function takesText(field: Element): boolean {
   const kind = kindOf(field);
@@ -63,7 +63,7 @@ function reportValue(current: Edit): void {
   if (current.isReported) send({ event: 'value', id: target.id, value: current.value, typed });
   else reportAction({ action: 'fill', target, value: current.value, typed, isSecret: isSecretField(field) });
   current.isReported = true;
-  typedInto.set(field, current.value);
+  leftWith.set(field, current.value);
   touch(field);
 }
 
@@ -72,11 +72,11 @@ export function endEdit(): void {
   const text = edit?.field.isConnected ? textIn(edit.field) : '';
   if (edit && text && text !== edit.value) reportValue(edit);
   edit = undefined;
-  for (const [field, value] of typedInto) {
+  for (const [field, value] of leftWith) {
     const [now, typed] = [essence(textIn(field)), essence(value)];
     if (field.isConnected && (now ? now.includes(typed) || typed.includes(now) : !typed)) continue;
     if (field.isConnected) send({ event: 'consumed', id: idOf(field) });
-    typedInto.delete(field);
+    leftWith.delete(field);
   }
 }
 
@@ -139,6 +139,7 @@ function reportChange(field: Element, isReal: boolean): void {
   endEdit();
   touch(field);
   reportAction(changeOf(field));
+  if (field instanceof HTMLSelectElement) leftWith.set(field, textIn(field));
 }
 
 function heardIn(listener: (event: Event, field: Element) => void): (event: Event, target: Element) => void {

@@ -1,0 +1,70 @@
+// Kinds of task that the servers we ship depend on.
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { type Site, startSite } from '../support/site.ts';
+import { useClassroom } from '../support/teach.ts';
+
+const room = useClassroom();
+let site: Site;
+const stored = () => JSON.parse(site.received.at(-1)!.body);
+
+const card = (title: string, ...tags: string[]) => `<article class="card"><h2>${title}</h2>
+  <ul>${tags.map((tag) => `<li><span class="tag">${tag}</span><button class="off" hidden>Untag</button></li>`).join('')}</ul>
+  <button class="edit">Edit</button></article>`;
+const POST = `const post = (data) => fetch('/save', { method: 'POST', body: JSON.stringify(data) });`;
+
+beforeAll(async () => {
+  site = await startSite({
+    'POST /save': () => ({ ok: true }),
+    '/teams': `<select id="free" multiple aria-label="Available"><option>Design<option>Sales<option>Legal<option>Support</select>
+      <button id="add">Choose</button> <select id="taken" multiple aria-label="Chosen"></select> <button id="save">Save</button>
+      <input id="key" aria-label="Key"> <input id="text" aria-label="Value"> <button id="put">Put</button>
+      <script>${POST}
+        add.onclick = () => taken.append(...free.selectedOptions);
+        put.onclick = () => { taken.append(new Option(key.value + '=' + text.value)); key.value = text.value = ''; };
+        save.onclick = () => post([...taken.options].map((option) => option.text.trim()));
+      </script>`,
+    '/cards': `<main>${card('Harbour walk', 'outdoors', 'weekend')}${card('Hill climb', 'outdoors', 'summer')}${card('Museum day', 'indoors', 'weekend')}</main>
+      <script>${POST}
+        onclick = ({ target }) => {
+          const card = target.closest('.card');
+          if (target.matches('.edit')) for (const off of card.querySelectorAll('.off')) off.hidden = false;
+          if (!target.matches('.off')) return;
+          post({ title: card.firstChild.textContent, tag: target.previousSibling.textContent });
+          target.parentNode.remove();
+        };
+      </script>`,
+  });
+});
+afterAll(() => site.close());
+
+test('a list or a row of fields may hand its values on, and a picked record stays the one meant', async () => {
+  await room.teach('widgets', {
+    name: 'join_teams',
+    url: `${site.url}/teams`,
+    values: { teams: ['Sales'], key: 'floor', value: 'third' },
+    async act(page) {
+      await page.getByText('Sales').click();
+      await page.getByText('Choose').click();
+      await page.getByLabel('Key').fill('floor');
+      await page.getByLabel('Value').fill('third');
+      await page.getByText('Put').click();
+      await page.getByText('Save').click();
+    },
+  });
+  const { steps } = await room.teach('widgets', {
+    name: 'remove_tag',
+    url: `${site.url}/cards`,
+    values: { title: 'Hill climb', tag: 'summer' },
+    async act(page) {
+      await page.getByText('Hill climb').click();
+      await page.getByText('Edit').nth(1).click();
+      await page.locator('li', { hasText: 'summer' }).getByText('Untag').click();
+    },
+  });
+  expect(steps).toContain('click button "Edit" of {title}');
+  const server = await room.serve('widgets');
+  await server.must('join_teams', { teams: ['Legal', 'Design'], key: 'desk', value: 'window' });
+  expect(stored()).toEqual(['Legal', 'Design', 'desk=window']);
+  await server.must('remove_tag', { title: 'Museum day', tag: 'weekend' });
+  expect(stored()).toEqual({ title: 'Museum day', tag: 'weekend' });
+});
