@@ -1,5 +1,6 @@
 // Works out what will show that a write was stored.
 import { essence, tidy } from '../../runtime/base/text.ts';
+import { decoded } from '../../runtime/operations/address.ts';
 import type { Ending, Evidence, StepProof, StepWrite } from '../../runtime/operations/manifest.ts';
 import { messageHash } from '../../runtime/operations/reaction.ts';
 import { fitsRequest, wordHashes } from '../../runtime/operations/requests.ts';
@@ -98,6 +99,20 @@ function otherWrites(save: TraceRequest, { saves, variable }: Demonstrated): Evi
   return byShape.size ? [...byShape].map(([request, withinMs]) => ({ request, withinMs })) : undefined;
 }
 
+/**
+ * A segment that is new to the demonstration, and that the page shows word for word, is data that nobody gave, such as
+ * the signed-in user's name. What replaces it fits no address, so that each landing is judged by its page.
+ */
+function landingOf(url: string, save: TraceRequest, { trace, variable }: Demonstrated): string {
+  const earlier = new Set([trace.startUrl, save.url].flatMap((each) => new URL(each).pathname.split('/')));
+  const isShownData = (segment: string): boolean =>
+    !earlier.has(segment) && trace.ending.texts.includes(decoded(segment));
+  return pathShape(url, variable)
+    .split('/')
+    .map((segment) => (segment !== '*' && isShownData(segment) ? '{unknown}' : segment))
+    .join('/');
+}
+
 function evidenceOf(save: TraceRequest, since: number, demonstrated: Demonstrated): Evidence {
   const { trace, saves, planned, variable } = demonstrated;
   const last = planned.at(-1)?.source;
@@ -117,7 +132,7 @@ function evidenceOf(save: TraceRequest, since: number, demonstrated: Demonstrate
     fields: distinguishingFields(save, since, demonstrated),
     markers: markers?.length ? markers : undefined,
     answer: Object.keys(save.verdicts).length || (save.method === 'WS' && !save.isOpen) ? save.verdicts : undefined,
-    lands: hasMoved || reloads ? pathShape(after.url, variable) : undefined,
+    lands: hasMoved || reloads ? landingOf(after.url, save, demonstrated) : undefined,
     reloads: reloads || undefined,
     announces: said.some(({ good }) => good) || undefined,
     harmless: harmless.length ? harmless : undefined,

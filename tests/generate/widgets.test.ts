@@ -1,10 +1,13 @@
 // Kinds of task that the servers we ship depend on.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { type Site, startSite } from '../support/site.ts';
+import { redirect, type Site, startSite } from '../support/site.ts';
 import { useClassroom } from '../support/teach.ts';
 
 const room = useClassroom();
 let site: Site;
+let account = 'margit';
 const stored = () => JSON.parse(site.received.at(-1)!.body);
 
 const card = (title: string, ...tags: string[]) => `<article class="card"><h2>${title}</h2>
@@ -15,6 +18,13 @@ const POST = `const post = (data) => fetch('/save', { method: 'POST', body: JSON
 beforeAll(async () => {
   site = await startSite({
     'POST /save': () => ({ ok: true }),
+    '/new': '<form method="post"><input name="name" aria-label="Name"><button>Create</button></form>',
+    'POST /new': (visit) => redirect(visit, `/${account}/${new URLSearchParams(visit.body).get('name')}`),
+    '/*/*': ({ path }) =>
+      path
+        .split('/')
+        .map((part) => `<p>${part}</p>`)
+        .join(''),
     '/teams': `<select id="free" multiple aria-label="Available"><option>Design<option>Sales<option>Legal<option>Support</select>
       <button id="add">Choose</button> <select id="taken" multiple aria-label="Chosen"></select> <button id="save">Save</button>
       <input id="key" aria-label="Key"> <input id="text" aria-label="Value"> <button id="put">Put</button>
@@ -37,7 +47,7 @@ beforeAll(async () => {
 });
 afterAll(() => site.close());
 
-test('a list or a row of fields may hand its values on, and a picked record stays the one meant', async () => {
+test('fields may hand their values on, a picked record stays the one meant, and the account stays private', async () => {
   await room.teach('widgets', {
     name: 'join_teams',
     url: `${site.url}/teams`,
@@ -62,7 +72,19 @@ test('a list or a row of fields may hand its values on, and a picked record stay
     },
   });
   expect(steps).toContain('click button "Edit" of {title}');
+  await room.teach('widgets', {
+    name: 'create_project',
+    url: `${site.url}/new`,
+    async act(page) {
+      await page.getByLabel('Name').fill('lantern');
+      await page.getByText('Create').click();
+      await page.waitForURL('**/lantern');
+    },
+  });
   const server = await room.serve('widgets');
+  expect(readFileSync(join(server.path, 'manifest.json'), 'utf8')).not.toContain(account);
+  account = 'tobias';
+  expect((await server.must('create_project', { name: 'compass' })).url).toBe(`${site.url}/tobias/compass`);
   await server.must('join_teams', { teams: ['Legal', 'Design'], key: 'desk', value: 'window' });
   expect(stored()).toEqual(['Legal', 'Design', 'desk=window']);
   await server.must('remove_tag', { title: 'Museum day', tag: 'weekend' });
