@@ -149,12 +149,20 @@ export function fingerprintOf(
   const otherLists = rivals.filter(
     ({ depth, lacks }) => scope && depth > scope.depth + 1 && total(keep(lacks)) >= OTHER_LIST_WEIGHT,
   );
+  const edges = [...inside, ...otherLists].map(({ lacks }) => keep(lacks));
+  const namesakes = inside.flatMap(({ lacks, isNamesake }) =>
+    isNamed && isNamesake ? [keep(lacks).filter((feature) => !isName(feature))] : [],
+  );
   const twins = inside.filter(({ lacks }) => !lacks.length);
   const sum = (key: 'count' | 'before'): number => twins.reduce((all, rival) => all + rival[key], 0);
   const itemScope = binding.item?.[0]?.scope ?? binding.added;
   return {
     features: keep([...steady]),
-    rivals: fewest([...inside, ...otherLists].map(({ lacks }) => keep(lacks))),
+    rivals: [
+      ...fewest(edges.filter((lacks) => !lacks.some(isName))),
+      ...fewest(edges.filter((lacks) => lacks.some(isName))),
+    ],
+    namesakes: namesakes.length ? namesakes.slice(0, MOST_RIVALS) : undefined,
     nth: twins.length ? [sum('before'), sum('count') + 1] : undefined,
     inFrame: seen.inFrame || undefined,
     fresh: !seen.isOld || undefined,

@@ -2,12 +2,16 @@
 import { clip, tidy } from '../../base/text.ts';
 import { idOf } from '../dom/handles.ts';
 import { nameOf, roleOf } from '../dom/names.ts';
+import { CONTROLS } from '../dom/state.ts';
 import { closest, contains, lineage, queryAll } from '../dom/tree.ts';
 import { describeField } from '../fields/describe.ts';
 import { fieldOf, isSecretField, kindOf, valueOf } from '../fields/kinds.ts';
 import { FeatureReader, trimmed } from '../targets/features.ts';
-import { credit, fitOf, isContext, isName, share, weightOf } from '../targets/fingerprint.ts';
-import { isShown, leadToSamePlace } from '../targets/locate.ts';
+import { credit, fitOf, isContext, isName, share, valueIn, weightOf } from '../targets/fingerprint.ts';
+import { kinshipOf } from '../targets/labels.ts';
+import { isShown } from '../targets/locate.ts';
+import { leadToSamePlace } from '../targets/records.ts';
+import { couldHaveBeen } from '../targets/repair.ts';
 import { appearedAfterMs, isOld } from '../watch.ts';
 import type { FieldFacts, Rival, Seen } from './events.ts';
 import { scopesOf } from './scopes.ts';
@@ -37,21 +41,28 @@ function rivalsOf(target: Element, features: string[], reader: FeatureReader): R
       element === target || sameTag.length <= MOST_COMPARED || share(marks, new Set(reader.own(element))) >= 0.3,
   );
   const rivals = new Map<string, Rival>();
-  for (const element of sampleAround(alike, target)) {
+  const label = valueIn(features, 'name=');
+  // A link may be taken for a button of the same name once the button has gone.
+  const mayShareName = label ? queryAll(CONTROLS).filter(couldHaveBeen({ role: roleOf(target), name: label })) : [];
+  for (const element of new Set([...sampleAround(alike, target), ...sampleAround(mayShareName, target)])) {
     if (line.includes(element) || contains(target, element) || !isShown(element) || leadToSamePlace(target, element))
       continue;
     const has = new Set(reader.all(element, name ? nameOf(element) : ''));
     const { own, context } = fitOf(unnamed, has);
-    if (!(name && has.has(name)) && (own < 0.3 || context < 0.3)) continue;
+    const kinship = label && !has.has(`name=${label}`) && kinshipOf(label, valueIn([...has], 'name=') ?? '');
+    const isNamesake = kinship === 'same' || kinship === 'near' || undefined;
+    if (!(name && has.has(name)) && !isNamesake && (own < 0.3 || context < 0.3)) continue;
     const lacks = features.filter((feature) => credit(feature, has) === 0);
     const depth = line.findIndex((ancestor) => contains(ancestor, element));
-    const key = `${depth} ${lacks.join()}`;
-    const rival = rivals.get(key) ?? { lacks, depth, count: 0, before: 0 };
+    const key = `${depth} ${lacks.join()} ${isNamesake}`;
+    const rival = rivals.get(key) ?? { lacks, isNamesake, depth, count: 0, before: 0 };
     rival.count++;
     if (target.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_PRECEDING) rival.before++;
     rivals.set(key, rival);
   }
-  const distance = ({ lacks }: Rival): number => lacks.reduce((sum, feature) => sum + weightOf(feature), 0);
+  // Those that a name does not tell from the target matter most.
+  const distance = ({ lacks, isNamesake }: Rival): number =>
+    lacks.reduce((sum, feature) => sum + weightOf(feature), lacks.some(isName) && !isNamesake ? 1000 : 0);
   const closestFirst = [...rivals.values()].sort((a, b) => distance(a) - distance(b));
   return closestFirst.filter(
     (rival, index) =>

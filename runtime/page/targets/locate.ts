@@ -17,8 +17,8 @@ import {
   valueIn,
   withoutNumbers,
 } from './fingerprint.ts';
-import { belongsTo, fillsSlot, holdersOf, itemOf, names, nearestItem } from './records.ts';
-import { repairCandidates, repairedWinner } from './repair.ts';
+import { belongsTo, fillsSlot, holdersOf, itemOf, leadToSamePlace, names, nearestItem } from './records.ts';
+import { couldHaveBeen, repairCandidates, repairedWinner } from './repair.ts';
 
 /** Closer scores than this do not make a winner. */
 const CLEAR_LEAD = 0.04;
@@ -54,6 +54,7 @@ export interface Search {
   items: Element[];
   /** A match that is on the page but not shown. */
   hidden?: Element;
+  hiddenFit?: Fit;
 }
 
 interface Place {
@@ -87,6 +88,7 @@ class Finder {
   private readonly tag?: string;
   private readonly cheap: string[];
   private readonly isNamed: boolean;
+  private readonly couldHaveBeen: (element: Element) => boolean;
 
   constructor(
     private readonly query: Query,
@@ -97,6 +99,7 @@ class Finder {
     this.cheap = this.print.features.filter(
       (feature) => !isContext(feature) && !isName(feature) && !feature.startsWith('role='),
     );
+    this.couldHaveBeen = couldHaveBeen(query);
     this.isNamed = this.print.features.some(isName);
   }
 
@@ -115,8 +118,9 @@ class Finder {
     const hidden = places
       .filter(({ element }) => !isShown(element))
       .slice(0, 50)
-      .find((place) => this.accepts(this.scored(place)));
-    return { items, matches, hidden: hidden?.element };
+      .map((place) => this.scored(place))
+      .find((candidate) => this.accepts(candidate));
+    return { items, matches, hidden: hidden?.element, hiddenFit: hidden?.fit };
   }
 
   /** The items that show all of `values`, each in its place. */
@@ -128,11 +132,14 @@ class Finder {
       const slot = slots[index];
       return !slot || fillsSlot(holder, item, slot, this.reader, this.isLoose);
     };
+    const hasWanted = (item: Element): boolean => this.placesIn(item).length > 0;
     for (const holder of holdersOf(value, slots[0])) {
       const recorded = shape && slots[0] && itemOf(holder, shape.features, slots[0].up, this.reader);
       const mayGuess = !shape || this.isLoose;
       const item = mayGuess
-        ? (nearestItem(holder, (around) => this.placesIn(around).length > 0) ?? recorded)
+        ? recorded && hasWanted(recorded)
+          ? recorded
+          : (nearestItem(holder, hasWanted) ?? recorded)
         : recorded;
       if (!item || !isInPlace(holder, item, 0)) continue;
       const hasRest = more.every((other, index) =>
@@ -173,7 +180,7 @@ class Finder {
   }
 
   private couldBe(element: Element): boolean {
-    if (this.isLoose) return true;
+    if (this.isLoose) return this.couldHaveBeen(element);
     const { name, role, print } = this.query;
     const word = words(withoutNumbers(name ?? ''))[0];
     if (word && !couldBeNamed(element, word)) return false;
@@ -211,21 +218,16 @@ class Finder {
     );
     const [index, count] = this.print.nth ?? [];
     const isOneRecord = this.query.text === undefined && distinct.every(({ item }) => item === leader?.item);
+    // With one of them gone, nothing says which.
+    if (isOneRecord && distinct.length === 1 && count) return [];
     return isOneRecord && distinct.length === count ? distinct.slice(index, (index ?? 0) + 1) : distinct;
   }
 }
 
-/** Links that script takes over often share an address such as `#`, which says nothing. */
-export function leadToSamePlace(a: Element, b: Element): boolean {
-  const href = a.getAttribute('href');
-  const isAddress = href !== null && !/^(#[!/]?|javascript:.*|)$/.test(href);
-  const dataOf = (link: Element): string => JSON.stringify((link as HTMLElement).dataset);
-  return isAddress && href === b.getAttribute('href') && dataOf(a) === dataOf(b);
-}
-
 export function search(query: Query): Search {
   const sure = new Finder(query, false).search();
-  if (sure.matches.length || sure.hidden || !query.repair || !query.print) return sure;
+  if (sure.matches.length || !query.repair || !query.print) return sure;
   const loose = new Finder(query, true).search();
-  return loose.matches.length ? loose : sure;
+  // A hidden match is the target, unless it stands elsewhere, as a copy for small screens does.
+  return loose.matches.some(({ fit }) => fit.context > (sure.hiddenFit?.context ?? -1)) ? loose : sure;
 }

@@ -1,6 +1,6 @@
 // Finds the text that names a record, and the row or card that it belongs to.
 import { tidy } from '../../base/text.ts';
-import { areAlike, isItem, isMarkedAsItem } from '../dom/items.ts';
+import { areAlike, isItem, isMarkedAsItem, siblingsLike } from '../dom/items.ts';
 import { holdersIn, pieceOf } from '../dom/text.ts';
 import { contains, lineage } from '../dom/tree.ts';
 import type { FeatureReader } from './features.ts';
@@ -54,8 +54,14 @@ export function itemOf(holder: Element, features: string[], up: number, reader: 
 
 /** With nothing recorded to go by: the smallest item around `holder` that has what is wanted, short of a whole list. */
 export function nearestItem(holder: Element, hasWanted: (item: Element) => boolean): Element | undefined {
+  // Where the next record has what is wanted and this one does not, a larger item would only offer that record's.
+  const isNamedAlike = (other: Element): boolean =>
+    holdersIn(other, Boolean, 40).some(
+      (at) => at.localName === holder.localName && areAlike(at, holder) && !at.closest('button'),
+    );
   for (const element of lineage(holder)) {
     if (isItem(element) && hasWanted(element)) return element;
+    if (isItem(element) && siblingsLike(element).some((other) => isNamedAlike(other) && hasWanted(other))) break;
     const isRecord = isMarkedAsItem(element) || (isItem(element) && element.querySelector('button, a[href], input'));
     if (isRecord && element.localName !== 'td' && holdersIn(element, Boolean, 2).length > 1) break;
   }
@@ -75,4 +81,12 @@ export function belongsTo(element: Element, item: Element): boolean {
         at.parentElement?.className === item.parentElement?.className,
     )
   );
+}
+
+/** Links that script takes over often share an address such as `#`, which says nothing. */
+export function leadToSamePlace(a: Element, b: Element): boolean {
+  const href = a.getAttribute('href');
+  const isAddress = href !== null && !/^(#[!/]?|javascript:.*|)$/.test(href);
+  const dataOf = (link: Element): string => JSON.stringify((link as HTMLElement).dataset);
+  return isAddress && href === b.getAttribute('href') && dataOf(a) === dataOf(b);
 }
