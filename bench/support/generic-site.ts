@@ -46,6 +46,13 @@ export async function startGenericSite() {
     '/simple': `${TELL}<button id="add" onclick="tell('clicked'); count.textContent++">Add</button> <output id="count">0</output>
       <label>Title <input id="note" oninput="tell(value)"></label>`,
     '/form': `<form method="post" action="/apply">${inputs.join('')}<button id="send">Submit</button></form>`,
+    '/items': `<label>Item <input id="item"></label> <button id="add">Add</button><ul id="list"></ul><script>
+      add.onclick = async () => {
+        const text = item.value;
+        item.value = '';
+        await fetch('/told', { method: 'POST', body: text });
+        list.append(Object.assign(document.createElement('li'), { textContent: text }));
+      };</script>`,
     '/table': `${TELL}<table onclick="tell(event.target.closest('tr').dataset.row)">${rows.join('')}</table>`,
     'POST /told': ({ body }) => ({ heard: events.emit(`told ${body}`) }),
     'POST /apply': ({ body }) =>
@@ -57,6 +64,7 @@ export async function startGenericSite() {
   return {
     url: site.url,
     close: () => site.close(),
+    wasTold: (texts: string[]) => site.received.slice(-texts.length).every(({ body }, at) => body === texts[at]),
     /** Does `work`, and ends once the server has been told `what` as well. */
     async confirmed<T>(what: string, work: () => Promise<T>): Promise<T> {
       const [result] = await Promise.all([

@@ -6,8 +6,8 @@ export interface Contender {
   part: 'ours' | 'peer' | 'shown';
   /** Not timed. */
   prepare?(): Promise<unknown>;
-  /** Does the task once, and throws unless it was really done. May return the tokens that it cost. */
-  run(): Promise<number | void>;
+  /** Does the task once, and throws unless it was really done. May return a count of the tokens that it cost. */
+  run(): Promise<(() => number) | void>;
 }
 
 export interface Spread {
@@ -40,9 +40,6 @@ export function spreadOf(samples: number[]): Spread {
   return { median: quantile(0.5), low: quantile(0.25), high: quantile(0.75) };
 }
 
-/** An estimate, the same for every contender: four characters to a token. */
-export const tokensIn = (...texts: string[]): number => Math.ceil(texts.join('').length / 4);
-
 /** Contenders take turns, starting with another in each round, so that a noisy moment is shared. */
 export async function measure(
   contenders: Contender[],
@@ -56,8 +53,9 @@ export async function measure(
         for (let run = round ? 0 : -warmUps; run < repeats && !record.error; run++) {
           await record.contender.prepare?.();
           const start = performance.now();
-          record.tokens = (await record.contender.run()) ?? 0;
+          const tokens = await record.contender.run();
           if (run >= 0) record.times.push(performance.now() - start);
+          record.tokens ||= typeof tokens === 'function' ? tokens() : 0;
         }
       } catch (error) {
         record.error = String(error);

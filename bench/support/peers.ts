@@ -1,15 +1,20 @@
 // The tools that we are compared with. They are installed into .cache/, and each gets a browser of its own.
 import { execFile, execSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { startBrowser } from '../../tests/support/browser.ts';
 import { WEBMCP } from '../../tests/support/mcp.ts';
 import { scratchFolder } from '../../tests/support/scratch.ts';
-import { tokensIn } from './measure.ts';
 
-const VERSIONS = { '@playwright/mcp': '0.0.88', 'agent-browser': '0.41.2', 'chrome-devtools-mcp': '1.17.0' };
+const VERSIONS = {
+  '@playwright/mcp': '0.0.88',
+  'agent-browser': '0.41.2',
+  'chrome-devtools-mcp': '1.17.0',
+  'gpt-tokenizer': '4.1.2',
+};
 const FOLDER = resolve('.cache/peers');
 const QUIET = {
   CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1',
@@ -22,7 +27,7 @@ export const PLAYWRIGHT_FASTEST = ['--snapshot-mode', 'none', '--timeout-settle'
 export interface Answer {
   text: string;
   /** Of the request and the answer together. */
-  tokens: number;
+  tokens: () => number;
 }
 
 export interface McpPeer {
@@ -46,6 +51,28 @@ function installed(name: keyof typeof VERSIONS): string {
   return join(FOLDER, 'node_modules', name);
 }
 
+let tokenizer: { countTokens(text: string): number } | undefined;
+
+/** Counted with the o200k_base encoding. */
+export function tokensIn(...texts: string[]): number {
+  tokenizer ??= createRequire(installed('gpt-tokenizer'))('gpt-tokenizer/encoding/o200k_base');
+  return texts.reduce((sum, text) => sum + (tokenizer?.countTokens(text) ?? 0), 0);
+}
+
+/** Counting is put off until the tokens are asked for, to keep it out of the timing. */
+const answerOf = (text: string, ...asked: string[]): Answer => ({ text, tokens: () => tokensIn(...asked, text) });
+
+export const callerOn =
+  (client: Client): McpPeer['call'] =>
+  async (name, input) => {
+    const { content, isError } = await client.callTool({ name, arguments: { ...input } }, undefined, {
+      timeout: 300_000,
+    });
+    const text = (content as Array<{ text?: string }>).map((part) => part.text ?? '').join('');
+    if (isError) throw new Error(`${name}: ${text}`);
+    return answerOf(text, name, JSON.stringify(input));
+  };
+
 /** The script that starts a peer's MCP server. */
 export function peerScript(name: '@playwright/mcp' | 'chrome-devtools-mcp'): string {
   const folder = installed(name);
@@ -53,7 +80,7 @@ export function peerScript(name: '@playwright/mcp' | 'chrome-devtools-mcp'): str
   return join(folder, Object.values<string>(bin)[0] as string);
 }
 
-async function startServer(
+export async function startServer(
   launch: (cdpUrl: string) => { args: string[]; env?: Record<string, string> },
 ): Promise<McpPeer> {
   const browser = await startBrowser();
@@ -70,14 +97,7 @@ async function startServer(
     }),
   );
   return {
-    async call(name, input) {
-      const { content, isError } = await client.callTool({ name, arguments: { ...input } }, undefined, {
-        timeout: 300_000,
-      });
-      const text = (content as Array<{ text?: string }>).map((part) => part.text ?? '').join('');
-      if (isError) throw new Error(`${name}: ${text}`);
-      return { text, tokens: tokensIn(name, JSON.stringify(input), text) };
-    },
+    call: callerOn(client),
     close: () => client.close().then(() => browser.close()),
   };
 }
@@ -125,7 +145,7 @@ export async function startAgentBrowser(): Promise<AgentBrowser> {
   const run = (args: string[], input = ''): Promise<Answer> =>
     new Promise((done, fail) => {
       const child = execFile(binary, args, { env, cwd: home }, (error, text, complaint) =>
-        error ? fail(new Error(text + complaint)) : done({ text, tokens: tokensIn(input, text) }),
+        error ? fail(new Error(text + complaint)) : done(answerOf(text, input)),
       );
       child.stdin?.on('error', () => {}).end(input);
     });

@@ -38,3 +38,6 @@ export function printComparison(task: string, results: Measured[], target?: numb
   }
   if (results.some(({ part, error }) => part === 'ours' && error)) process.exitCode = 1;
 }
+
+export const atMost = (value: number, target: number): string =>
+  `${figure(value)}, target at most ${figure(target)}: ${value <= target ? 'met' : 'MISSED'}`;
