@@ -70,7 +70,7 @@ async function convergence(): Promise<Spread> {
     const spread = await timed(async () => {
       expected = CLIENTS - expected;
       await everyone(async (view, index) => {
-        const [choice] = await view.read('choose', { role: 'checkbox' }, index);
+        const [choice] = await view.read('choose', { role: 'checkbox' }, { index });
         await view.click(choice?.best[0]?.id as string);
       });
       await everyone(async (view) => {

@@ -2,6 +2,8 @@
 import { refusal } from '../../runtime/base/failure.ts';
 import { clip, essence, quote, snakeCase, tidy, words } from '../../runtime/base/text.ts';
 import type { Parameter } from '../../runtime/operations/manifest.ts';
+import type { Seen } from '../../runtime/page/record/events.ts';
+import { standsIn } from '../../runtime/page/targets/pattern.ts';
 import type { Hints, HintValue } from '../record/trace.ts';
 
 const LONGEST_NAME_WORDS = 4;
@@ -102,6 +104,25 @@ export class Parameters {
     draft.uses.add(how);
     draft.description ||= description;
     return { param: draft.name };
+  }
+
+  /** What to call a field or a control. Text beside it that belongs to a record will not do, and its markup is asked instead. */
+  labelOf(seen?: Seen): string {
+    const { field, name = '', features = [], scopes = [] } = seen ?? {};
+    const label = field?.label || name;
+    const isGuess = field?.isNamedByNeighbour ?? true;
+    const holdsValue =
+      this.having((example, { uses }) => uses.size > 0 && example.length > 2 && standsIn(label, example)) !== undefined;
+    const isInRecord =
+      field &&
+      isGuess &&
+      scopes.some((scope) => scope.isRepeated && !scope.twins && scope.pieces.some(({ others }) => others.length > 1));
+    const authored = features
+      .map((feature) => /^\^?@(?:name|data-testid)=([a-z][a-z_-]*)$/i.exec(feature)?.[1])
+      .find(Boolean);
+    return plainLabel(
+      label && !isInRecord && !(holdsValue && (isGuess || label.length > 20)) ? label : (authored ?? ''),
+    );
   }
 
   named(name: string): Draft | undefined {

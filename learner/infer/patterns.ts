@@ -137,7 +137,13 @@ export function addOptionalFields(planned: Planned[], planner: Planner, paramete
     const optional = untouched.flatMap((seen): Planned[] => {
       const { kind, label, multiple, type: inputType } = seen.field ?? { kind: 'dropdown', label: seen.name };
       const key = `${each.source?.document} ${seen.id}`;
-      if (used.has(key) || labels.has(`${each.source?.document} ${label}`) || !plainLabel(label)) return [];
+      if (
+        used.has(key) ||
+        labels.has(`${each.source?.document} ${label}`) ||
+        !plainLabel(label) ||
+        parameters.labelOf(seen) !== plainLabel(label)
+      )
+        return [];
       used.add(key);
       const type = multiple ? 'array' : kind === 'toggle' ? 'boolean' : inputType === 'number' ? 'number' : 'string';
       // A sentence makes a poor name, and so does a label that several fields share.

@@ -9,7 +9,7 @@ import type { TraceRequest, TraceStep } from '../record/trace.ts';
 import { pathTemplate } from './addresses.ts';
 import { Binder, type Bound } from './bindings.ts';
 import { fingerprintOf, nameOf, privacyOf } from './fingerprints.ts';
-import { type Draft, examplesOf, type Parameters, plainLabel } from './parameters.ts';
+import { type Draft, examplesOf, type Parameters } from './parameters.ts';
 import type { Key } from './picks.ts';
 import { isCommandText } from './vocabulary.ts';
 
@@ -22,8 +22,6 @@ export interface Planned {
   source?: TraceStep;
   bound?: Bound;
 }
-
-const labelOf = (seen?: Seen): string => plainLabel(seen?.field?.label || seen?.name || '');
 
 export class Planner {
   readonly fingerprints: Record<string, Fingerprint> = {};
@@ -142,7 +140,10 @@ export class Planner {
       (before.action === 'fill' || (before.action === 'click' && !before.target?.floats));
     const isSent = (text: string): boolean =>
       this.requests.some((request) => request.at >= at && !request.isRead && request.carries.includes(text));
-    const openerLabel = followsOpener && !isCommandText(labelOf(before.target)) ? labelOf(before.target) : '';
+    const openerLabel =
+      followsOpener && !isCommandText(this.parameters.labelOf(before.target))
+        ? this.parameters.labelOf(before.target)
+        : '';
     const bound = this.binder.bind(seen, { isSent, followsOpener }, openerLabel);
     const opener = this.pending.at(-1);
     if (followsOpener && bound.text && opener)
@@ -224,7 +225,7 @@ export class Planner {
 
   private filled(source: TraceStep, index: number): { value: Text; append?: boolean; keys?: boolean; when?: string } {
     const { target: seen, secret, consumed, typed } = source;
-    const label = labelOf(seen);
+    const label = this.parameters.labelOf(seen);
     if (secret !== undefined) {
       const draft =
         this.parameters.all.find((each) => each.secret === secret) ??
@@ -304,7 +305,7 @@ export class Planner {
 
   private chosen({ target: seen, value }: TraceStep): Text {
     const { parameters } = this;
-    const label = labelOf(seen);
+    const label = this.parameters.labelOf(seen);
     const texts = [value].flat().map(String);
     const [first = ''] = texts;
     const isMultiple = seen?.field?.multiple === true;
@@ -344,15 +345,21 @@ export class Planner {
       (names.length ? names.includes(example.split(/[/\\]/).at(-1) ?? '') : /[/\\].*\.\w+$/.test(example));
     const draft =
       this.parameters.having(isFile)?.draft ??
-      this.parameters.add(labelOf(seen), { example: names.length > 1 ? names : names[0], required: true }, 'file');
+      this.parameters.add(
+        this.parameters.labelOf(seen),
+        { example: names.length > 1 ? names : names[0], required: true },
+        'file',
+      );
     Object.assign(draft, { kind: 'file' }, (seen?.field?.multiple || names.length > 1) && { type: 'array' });
-    return [this.parameters.use(draft, 'chosen', `${labelOf(seen) || 'File'}: a path on this computer`)];
+    return [
+      this.parameters.use(draft, 'chosen', `${this.parameters.labelOf(seen) || 'File'}: a path on this computer`),
+    ];
   }
 
   /** A record's box selects it or marks it. A form's box is a setting, which defaults to what was shown. */
   private switched({ target: seen, value }: TraceStep, bound: Bound): Text | boolean {
     const { parameters } = this;
-    const label = labelOf(seen);
+    const label = this.parameters.labelOf(seen);
     const isUnusedFlag = ({ example, uses, isHinted }: Draft): boolean =>
       isHinted === true && !uses.size && tidy(String(example)) === String(value);
     const flags = parameters.all.filter(isUnusedFlag);

@@ -91,6 +91,7 @@ function otherWrites(save: TraceRequest, { saves, variable }: Demonstrated): Evi
     wentWell(other) &&
     !other.navigates &&
     !isIncidental(other) &&
+    !saves.markersOf(other) &&
     other.at < save.at + FOLLOW_UP_MS;
   const others = saves.writes.filter((other) => isOwn(other) && shapeOf(other, variable) !== shapeOf(save, variable));
   const byShape = new Map(

@@ -59,17 +59,19 @@ export function formTrace(entries: Entry[], polls: number[] = []): Trace {
   );
   const end = 1000 * (steps.length + 1);
   const post = (at: number, path: string, more: Partial<TraceRequest>): TraceRequest => ({
-    ...{
-      at,
-      method: 'POST',
-      url: `https://app.test${path}`,
-      status: 200,
-      navigates: false,
-      isRead: false,
-      polls: false,
-      isOpen: false,
-    },
-    ...{ carries: [], words: [], switches: {}, verdicts: {}, ...more },
+    at,
+    method: 'POST',
+    url: `https://app.test${path}`,
+    status: 200,
+    navigates: false,
+    isRead: false,
+    polls: false,
+    isOpen: false,
+    carries: [],
+    words: [],
+    switches: {},
+    verdicts: {},
+    ...more,
   });
   const requests = [
     ...[0, ...polls].map((moment) => post(Math.round(moment * end), '/presence', { words: ['aaaaa'] })),
