@@ -112,7 +112,7 @@ export class Planner {
         return { action: { action, target, ...this.filled(source, index) }, bound };
       case 'select':
         // A list that hands its choice on to another, as a tag input does its text, is not expected to keep it.
-        if (source.consumed)
+        if (this.isHandedOn(source, index))
           return { action: { action: 'fill', target, value: this.chosen(source), keys: true }, bound };
         return { action: { action: 'choose', target, value: this.chosen(source) }, bound };
       case 'upload':
@@ -223,6 +223,12 @@ export class Planner {
     ];
   }
 
+  /** The field was emptied by a button of its own, such as Add, and not by the one that sends the form. */
+  private isHandedOn({ consumed, emptied }: TraceStep, index: number): boolean {
+    const presses = this.steps.slice(index).filter(({ action }) => /click|press/i.test(action));
+    return (consumed === true || emptied === true) && presses.length > 1;
+  }
+
   private filled(source: TraceStep, index: number): { value: Text; append?: boolean; keys?: boolean; when?: string } {
     const { target: seen, secret, consumed, typed } = source;
     const label = this.parameters.labelOf(seen);
@@ -238,10 +244,7 @@ export class Planner {
     );
     const isSuggestion = next?.action === 'click' && (showsTyped || next.target?.role === 'option');
     const leadsToSuggestion = isSuggestion || next?.key?.startsWith('Arrow');
-    // A row of fields with an Add button of its own is emptied before the form is sent.
-    const isAddedOn =
-      source.emptied && this.steps.slice(index).filter(({ action }) => /click|press/i.test(action)).length > 1;
-    const keys = consumed || isAddedOn || leadsToSuggestion || (typed && !next) || undefined;
+    const keys = consumed || this.isHandedOn(source, index) || leadsToSuggestion || (typed && !next) || undefined;
     const whole = String(source.value ?? '');
     const initial = seen?.field?.initial ?? '';
     const rest = initial && whole.startsWith(initial) ? whole.slice(initial.length) : '';

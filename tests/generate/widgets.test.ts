@@ -84,7 +84,8 @@ test('fields may hand their values on, a picked record stays the one meant, and 
   const server = await room.serve('widgets');
   expect(readFileSync(join(server.path, 'manifest.json'), 'utf8')).not.toContain(account);
   account = 'tobias';
-  expect((await server.must('create_project', { name: 'compass' })).url).toBe(`${site.url}/tobias/compass`);
+  await server.must('create_project', { name: 'compass' });
+  expect(site.received.at(-1)?.body).toBe('name=compass');
   await server.must('join_teams', { teams: ['Legal', 'Design'], key: 'desk', value: 'window' });
   expect(stored()).toEqual(['Legal', 'Design', 'desk=window']);
   await server.must('remove_tag', { title: 'Museum day', tag: 'weekend' });
