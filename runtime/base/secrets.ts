@@ -3,7 +3,7 @@ const MASK = '[secret]';
 const SHORTEST = 6;
 const MOST_REMEMBERED = 1000;
 const SECRET_URL_KEY =
-  /^(.*(token|secret|passw(or)?d|signature|session|csrf|xsrf|nonce|api[-_]?key|credential).*|pwd|pass|sid|sig|auth|code|otp|jwt|ticket|sesskey|sectok)$/i;
+  /token|secret|passw(or)?d|signature|session|csrf|xsrf|nonce|api[-_]?key|credential|^(pwd|pass|sid|sig|auth|code|otp|jwt|ticket|sesskey|sectok)$/i;
 
 const spellings = new Set<string>();
 

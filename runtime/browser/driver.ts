@@ -158,6 +158,11 @@ export class Driver {
     const { errorText, loaderId } = await this.send('Page.navigate', { url });
     if (errorText && errorText !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE')
       throw refusal(`${url} could not be opened: ${errorText}.${REMEDIES[errorText] ?? ''}`);
+    if (!loaderId && this.tab.network.isPostedTo) {
+      await this.send('Page.navigate', { url: 'about:blank' });
+      while (this.tab.url !== 'about:blank') await this.nextChange();
+      return this.navigate(url);
+    }
     if (!loaderId) await this.send('Page.reload');
     while (this.tab.frames.main === before) await this.nextChange();
     await this.loaded();

@@ -29,6 +29,8 @@ export interface Exchange {
   navigates: boolean;
   /** The page sends it again and again by itself. */
   polls: boolean;
+  /** The server has begun to answer, even if the page is too busy to take the answer. */
+  heard?: boolean;
   status?: number;
   mimeType?: string;
   redirectedTo?: string;
@@ -50,9 +52,12 @@ export function bodyOf({ postDataEntries, postData }: Protocol.Network.Request):
 
 /** The traffic of one tab, with that of its frames and workers. */
 export class Network {
+  /** The tab's document is the answer to a form, which reloading it would send again. */
+  isPostedTo = false;
   private readonly inFlight = new Map<string, Exchange>();
   private readonly listeners = new Set<(exchange: Exchange) => void>();
   private readonly endListeners = new Set<() => void>();
+  private lastNavigation?: Exchange;
   private readonly repeats = new Map<string, number>();
   private readonly polled = new Set<string>();
 
@@ -89,6 +94,7 @@ export class Network {
     for (const [id, exchange] of this.inFlight) {
       if (exchange.startedAt < time && !exchange.navigates) this.end(id, 'the page was left before the answer came');
     }
+    this.isPostedTo = this.lastNavigation?.method === 'POST';
     this.polled.clear();
     this.repeats.clear();
   }
@@ -100,6 +106,9 @@ export class Network {
       session.on('Network.responseReceived', ({ requestId, response: { status, mimeType } }) => {
         Object.assign(this.inFlight.get(requestId) ?? {}, { status, mimeType });
         this.changes.notify();
+      }),
+      session.on('Network.responseReceivedExtraInfo', ({ requestId, statusCode }) => {
+        if (statusCode < 300 || statusCode >= 400) Object.assign(this.inFlight.get(requestId) ?? {}, { heard: true });
       }),
       session.on('Network.loadingFinished', ({ requestId }) => this.end(requestId)),
       session.on('Network.loadingFailed', ({ requestId, errorText }) => this.end(requestId, errorText)),
@@ -141,6 +150,7 @@ export class Network {
       },
     });
     this.inFlight.set(requestId, exchange);
+    if (exchange.navigates) this.lastNavigation = exchange;
   }
 
   private announce(parts: Pick<Exchange, 'method' | 'url' | 'type' | 'body'> & Partial<Exchange>): Exchange {

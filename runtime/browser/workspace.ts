@@ -1,10 +1,14 @@
 import type { Deadline } from '../base/deadline.ts';
-import { messageOf, refusal } from '../base/failure.ts';
+import { Failure, messageOf, refusal } from '../base/failure.ts';
 import type { Browser } from './browser.ts';
 import type { Lease, Wish } from './launch/lease.ts';
 import type { Tab } from './tab.ts';
 
 const CLOSE_PATIENCE_MS = 2000;
+/** How long a call whose time is up may take to find out what it has done. */
+const LAST_WORD_MS = 10_000;
+
+const after = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms).unref());
 
 interface Connection {
   browser: Browser;
@@ -18,6 +22,8 @@ export class Workspace {
   private connection?: Promise<Connection>;
   private current?: Tab;
   private readonly owned = new Set<Tab>();
+  /** Our tabs that a lost connection left open. */
+  private readonly stranded: string[] = [];
   private turn: Promise<unknown> = Promise.resolve();
 
   /** `wish` holds whenever this client connects: `{ visible: true }` is for a person to work in. */
@@ -69,6 +75,7 @@ export class Workspace {
     this.owned.add(tab);
     tab.session.onEnd(() => {
       this.owned.delete(tab);
+      if (!tab.browser.alive) this.stranded.push(tab.targetId);
       if (this.current === tab) this.current = [...this.owned].findLast((other) => other.contextId === tab.contextId);
     });
   }
@@ -77,11 +84,23 @@ export class Workspace {
   inTurn<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
     const before = this.turn;
     deadline.waitingFor = 'an earlier call to end';
-    const result = deadline.race(before).then(() => {
+    let ranOutOfTime = false;
+    const run = async (): Promise<T> => {
       deadline.waitingFor = 'the browser';
-      return work();
+      const working = work();
+      try {
+        return await deadline.race(working);
+      } catch (error) {
+        if (!deadline.expired) throw error;
+        ranOutOfTime = true;
+        const cutOff = after(LAST_WORD_MS).then(() => Promise.reject(Failure.from(error).with({ effect: 'unknown' })));
+        return await Promise.race([working, cutOff]);
+      }
+    };
+    const result = deadline.race(before).then(run, (error: unknown) => {
+      throw Failure.from(error).with({ step: 'start', effect: 'none' });
     });
-    this.turn = Promise.allSettled([before, result]).then(() => {});
+    this.turn = Promise.allSettled([before, result]).then(() => (ranOutOfTime ? this.recover() : undefined));
     return result;
   }
 
@@ -90,7 +109,7 @@ export class Workspace {
     if (!connection) return;
     this.connection = undefined;
     // A browser that is frozen, or has not yet taken the connection, must not hold up the client.
-    const patience = new Promise((giveUp) => setTimeout(giveUp, CLOSE_PATIENCE_MS).unref());
+    const patience = after(CLOSE_PATIENCE_MS);
     const tabs = [...this.owned];
     const letGo = async ({ browser, lease }: Connection): Promise<void> => {
       await Promise.race([Promise.all(tabs.map((tab) => tab.close())), patience]);
@@ -99,8 +118,17 @@ export class Workspace {
     await Promise.race([connection.then(letGo).catch(() => {}), patience]);
   }
 
+  private async recover(): Promise<void> {
+    const tabs = [...this.owned];
+    if (tabs[0]) await (await import('./recovery.ts')).recover(tabs[0].browser.session, tabs);
+  }
+
   private connect(wish: Wish): Promise<Connection> {
-    const connection = connect(wish);
+    const connection = connect(wish).then((connected) => {
+      for (const targetId of this.stranded.splice(0))
+        connected.browser.session.tell('Target.closeTarget', { targetId });
+      return connected;
+    });
     // When another client has the browser launched again, the call in hand ends first.
     const letGo = (): void => {
       this.turn = this.turn.then(() => (this.connection === connection ? this.close() : undefined)).catch(() => {});
@@ -111,13 +139,15 @@ export class Workspace {
 }
 
 // Loaded on first use, so that a server lists its tools without paying for any of it.
-async function connect(wish: Wish): Promise<Connection> {
+async function connect(wish: Wish, mayRetry = true): Promise<Connection> {
   const [{ Browser }, { leaseBrowser }] = await Promise.all([import('./browser.ts'), import('./launch/lease.ts')]);
   const lease = await leaseBrowser(wish);
   try {
     return { browser: await Browser.connect(lease.socketUrl), lease };
   } catch (error) {
     lease.release();
+    // A keeper may hand out its browser just before it learns that the browser has died.
+    if (lease.kept && mayRetry) return connect(wish, false);
     const { host } = new URL(lease.socketUrl);
     throw refusal(`The browser at ${host} cannot be reached: ${messageOf(error).replaceAll(lease.socketUrl, host)}`);
   }

@@ -14,10 +14,10 @@ export function decoded(text: string): string {
 }
 
 export function fillPath(template: string, values: Record<string, Value | undefined>): string {
+  const queryAt = `${template}?`.indexOf('?');
   return template.replace(PLACEHOLDER, (_, name: string, at: number) => {
     const value = String(values[name] ?? '');
-    const isSegment = !template.slice(0, at).includes('?');
-    if (isSegment && /^\.{0,2}$/.test(value))
+    if (at < queryAt && /^\.{0,2}$/.test(value))
       throw refusal(`"${name}" cannot be ${quote(value)}: it is part of an address.`);
     return encodeURIComponent(value.toWellFormed());
   });
@@ -34,6 +34,18 @@ export function urlOf(base: string, path: string): string {
   return `${origin}${lead.join('')}/${path.replace(/^[/\\]+/, '')}`;
 }
 
+/** Decoded, but for the marks that would change how an address is split. */
+const halfDecoded = (text: string): string => decoded(text.replace(/%(?=2[35f6]|3f)/gi, '%25'));
+
+/** Each value ends where the text after it first fits. A lookahead is never backtracked into, which keeps it linear. */
+function matcherOf(pattern: string): RegExp {
+  const fixed = pattern.split(/\{\w+\}/).map((part) => escapeRegExp(halfDecoded(part)));
+  const [head, ...tails] = fixed.with(-1, `${fixed.at(-1)}$`);
+  return new RegExp(
+    `^${head}${tails.map((tail, index) => `(?=([^/?&#]+?)${tail})\\${index + 1}(?:${tail})`).join('')}`,
+  );
+}
+
 /** The values that make `template` into `url`, if `url` is on that route. Further query parameters do not matter. */
 export function valuesInUrl(base: string, template: string, url: string): Record<string, string> | undefined {
   if (!URL.canParse(url)) return undefined;
@@ -48,13 +60,10 @@ export function valuesInUrl(base: string, template: string, url: string): Record
   ];
   const values: Record<string, string> = {};
   for (const [pattern, text] of pairs) {
-    const source = pattern
-      .split(PLACEHOLDER)
-      .map((part, index) => (index % 2 ? '([^/?&#]+)' : escapeRegExp(decoded(part))));
-    const match = new RegExp(`^${source.join('')}$`).exec(decoded(text));
+    const match = matcherOf(pattern).exec(halfDecoded(text));
     if (!match) return undefined;
     for (const [index, [, name]] of [...pattern.matchAll(PLACEHOLDER)].entries())
-      values[name as string] = match[index + 1] as string;
+      values[name as string] = decoded(match[index + 1] as string);
   }
   return values;
 }

@@ -1,10 +1,10 @@
 // One try at an operation: its tab, its pace, and what it has done so far.
 import { debuglog } from 'node:util';
-import { refusal } from '../base/failure.ts';
+import { Failure, refusal } from '../base/failure.ts';
 import { withoutSecrets } from '../base/secrets.ts';
 import { quote } from '../base/text.ts';
 import { type DialogAnswer, Driver } from '../browser/driver.ts';
-import { Stale } from '../browser/frames.ts';
+import { type Frame, Stale } from '../browser/frames.ts';
 import { Blocked } from '../browser/input.ts';
 import type { Dialog, Tab } from '../browser/tab.ts';
 import type { Call } from '../mcp/tool.ts';
@@ -56,6 +56,8 @@ export class Attempt {
   private lastRef?: string;
   private dialogAnswer?: DialogAnswer;
   private isAfterClick = false;
+  /** The tab's document, if the last input was typing. */
+  private typedIn?: Frame;
   private isCommitting = false;
 
   constructor(
@@ -234,6 +236,10 @@ export class Attempt {
   private async giving<T>(give: () => Promise<T>, isClick: boolean): Promise<T> {
     const { visit, driver, hasCommitted } = this;
     const { traffic } = this.plan;
+    const document = driver.tab.frames.main;
+    // If typing is what loads the page, the careful try finds that out.
+    if (this.typedIn && this.typedIn !== document && this.pace !== 'careful' && !traffic.writes.length)
+      throw new Failure('selector_not_found', 'The page was replaced, and what had been typed was lost with it.');
     const now = performance.now();
     traffic.firstInputAt = Math.min(traffic.firstInputAt, now);
     if (visit && !visit.loadMs)
@@ -245,6 +251,7 @@ export class Attempt {
       this.expectedDialog = undefined;
       this.hasActed = true;
       this.isAfterClick = isClick;
+      this.typedIn = isClick ? undefined : document;
       return result;
     } catch (error) {
       const sawNothing = error instanceof Blocked || error instanceof Stale;

@@ -14,7 +14,9 @@ import { Traffic } from './traffic.ts';
 function nextPace(attempt: Attempt, failure: Failure): Pace | undefined {
   const mayBeTiming =
     (failure.category === 'selector_not_found' && !failure.details.paged) || failure.category === 'timeout';
-  if (attempt.pace === 'careful' || !attempt.driver.tab.alive || failure.details.authRequired) return undefined;
+  if (attempt.pace === 'careful' || failure.details.authRequired) return undefined;
+  // The tab may have gone just before the call, and the news come just after.
+  if (!attempt.driver.tab.alive) return attempt.steps.length <= 1 && attempt.pace !== 'fresh' ? 'fresh' : undefined;
   if (attempt.isResumed && !attempt.hasActed) return 'fresh';
   // A page that was not ready may have let an earlier action pass unnoticed.
   return (mayBeTiming || attempt.isResumed) && attempt.hasActed ? 'careful' : undefined;
@@ -41,7 +43,6 @@ export async function perform(
     const values: Arguments = await completed(server, operation, input, deadline);
     for (let pace: Pace = inBatch ? 'batch' : 'quick'; ; ) {
       const began = performance.now();
-      attempt?.release();
       attempt = new Attempt(
         { server, operation, values, traffic, pace, call },
         await deadline.race(server.workspace.tab()),
@@ -53,9 +54,12 @@ export async function perform(
           await noteProved(server.manifest.app, operation.learned);
         return attempt.succeeded(outcome);
       } catch (error) {
+        const tookMs = performance.now() - began;
+        attempt.release();
+        if (operation.kind === 'write') await traffic.awaitLateWrites(attempt.driver);
         const next = nextPace(attempt, Failure.from(error));
-        const hasTime = deadline.remainingMs > (performance.now() - began) * 1.5;
-        if (!next || !hasTime || traffic.writes.length || attempt.hasCommitted) throw error;
+        const mayHaveWritten = traffic.writes.length > 0 || traffic.effect !== 'none' || attempt.hasCommitted;
+        if (!next || deadline.remainingMs <= tookMs * 1.5 || mayHaveWritten) throw error;
         pace = next;
       }
     }

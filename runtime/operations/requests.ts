@@ -49,7 +49,7 @@ function unescaped(text: string): string {
   const entities: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'", nbsp: ' ' };
   const codePoint = (code: number): string => (code <= 0x10ffff ? String.fromCodePoint(code) : '');
   return text
-    .replace(/\\+u([\da-f]{4})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
+    .replace(/(?<!\\)\\+u([\da-f]{4})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
     .replace(/&#(x?)([\da-f]{1,6});/gi, (_, hex, code) => codePoint(Number.parseInt(code, hex ? 16 : 10)))
     .replace(/&(\w{2,4});/g, (entity, name) => entities[name] ?? entity);
 }
@@ -70,7 +70,15 @@ export function carrierOf(url: string, body: string): (value: string) => boolean
   return (value) => {
     const number = /^-?\d+\.\d+$/.test(value) ? String(Number(value)) : value;
     // An editor may store each line as a node of its own.
-    return number.split('\n').every((line) => essences.some((text) => text.includes(essence(line))));
+    const lines = number.split('\n').map(essence);
+    // Lines mostly come in order, so each is first looked for behind the last.
+    const reached = essences.map(() => 0);
+    const isNext = (line: string, text: string, index: number): boolean => {
+      const at = text.indexOf(line, reached[index]);
+      if (at >= 0) reached[index] = at;
+      return at >= 0 || text.includes(line);
+    };
+    return lines.every((line) => essences.some((text, index) => isNext(line, text, index)));
   };
 }
 

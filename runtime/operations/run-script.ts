@@ -4,6 +4,7 @@ import type { Protocol } from 'devtools-protocol';
 import { Failure, messageOf, refusal } from '../base/failure.ts';
 import { withoutSecrets } from '../base/secrets.ts';
 import { Driver } from '../browser/driver.ts';
+import { interruptScript } from '../browser/recovery.ts';
 import { type Call, type Result, runTool, type Tool, verbatimResults } from '../mcp/tool.ts';
 import { parametersOf } from './declarations.ts';
 import { showApp } from './inspect.ts';
@@ -104,11 +105,14 @@ class Batch {
         );
       } catch (error) {
         // Nothing short of closing the tab stops a script that loops through timers.
-        if (deadline.expired) void tab.close();
+        if (deadline.expired) {
+          interruptScript(tab.session);
+          void tab.close();
+        }
         throw error;
       } finally {
         traffic.stop();
-        this.effects.add(deadline.expired ? 'unknown' : traffic.effect);
+        this.effects.add(deadline.expired || !tab.alive ? 'unknown' : traffic.effect);
       }
     });
   }

@@ -4,6 +4,7 @@ import type { Deadline } from '../base/deadline.ts';
 import { Failure } from '../base/failure.ts';
 import { withoutSecrets } from '../base/secrets.ts';
 import type { Browser } from '../browser/browser.ts';
+import { interruptScript } from '../browser/recovery.ts';
 import type { Session } from '../browser/session.ts';
 import type { Workspace } from '../browser/workspace.ts';
 import hostScript from '../page/script/host.ts?script';
@@ -30,7 +31,11 @@ async function openHelperPage(browser: Browser): Promise<HelperPage> {
     session.send('Runtime.addBinding', { name: SCRIPT_BINDING }),
     session.send('Runtime.evaluate', { expression: hostScript }),
   ]);
-  return { session, close: () => browser.session.tell('Target.closeTarget', { targetId }) };
+  const close = (): void => {
+    interruptScript(session);
+    browser.session.tell('Target.closeTarget', { targetId });
+  };
+  return { session, close };
 }
 
 /** Runs `source`, a function of one object that holds a function for each of `names`. Calling those calls `request`. */

@@ -1,9 +1,15 @@
+import { Deadline } from '../base/deadline.ts';
+import { Driver } from '../browser/driver.ts';
 import type { Exchange } from '../browser/network.ts';
 import { watchStorage } from '../browser/storage.ts';
 import type { Tab } from '../browser/tab.ts';
 import { isPlainRead } from '../browser/writes.ts';
 import type { Operation } from './manifest.ts';
 import { fitsRequest, wordHashes } from './requests.ts';
+
+/** How long a failed call watches its page for a late save: while it has time left, and once it has none. */
+const LATE_SAVE_MS = 5000;
+const LAST_LOOK_MS = 1500;
 
 export type Effect = 'none' | 'partial' | 'unknown';
 
@@ -26,6 +32,8 @@ export class Traffic {
   mayHaveCommitted = false;
   /** Requests that are not plain reads, but were held back or only fetched a page of a list. */
   readonly harmless = new Set<Exchange>();
+  /** Input was given, and we could not watch the page until it had finished reacting. */
+  private isUnwatched = false;
   private readonly tabs = new Set<Tab>();
   private readonly stops: Array<() => void> = [];
 
@@ -86,10 +94,28 @@ export class Traffic {
     });
   }
 
+  /** After a failure with nothing written so far: waits until our input can no longer cause a write. */
+  async awaitLateWrites({ tab, deadline, answerDialog }: Driver): Promise<void> {
+    if (this.firstInputAt === Number.POSITIVE_INFINITY || this.effect !== 'none') return;
+    const { ending, steps } = this.operation ?? {};
+    // The page's own account of its timers leaves out long ones, but the demonstration showed how long a save takes.
+    const savesAfterMs = ending?.kind === 'commit' && steps?.at(-1)?.action === 'fill' ? ending.evidence.delayMs : 0;
+    const dueAt = tab.actedAt + 1.5 * (savesAfterMs ?? 0);
+    const watch = async (driver: Driver): Promise<void> => {
+      driver.answerDialog = answerDialog;
+      while (performance.now() < dueAt && !this.writes.length) await driver.nextChange();
+      // A page that is being replaced takes its timers with it.
+      while (!tab.navigating && !this.writes.length && !(await driver.ask('calm', 200, false)));
+      tab.session.check();
+    };
+    const limitMs = Math.max(LAST_LOOK_MS, Math.min(deadline.remainingMs, LATE_SAVE_MS + 1.5 * (savesAfterMs ?? 0)));
+    await Deadline.run(limitMs, (own) => Driver.use(tab, own, watch)).catch(() => (this.isUnwatched = true));
+  }
+
   /** What a call that failed now has done. */
   get effect(): Effect {
     const writes = this.writes.filter((write) => !wasTurnedDown(write));
-    if (this.mayHaveCommitted) return 'unknown';
+    if (this.mayHaveCommitted || this.isUnwatched) return 'unknown';
     if (!writes.length) return 'none';
     return writes.every(({ status = 500 }) => status < 400) ? 'partial' : 'unknown';
   }

@@ -18,10 +18,10 @@ const QUIET = [
 export type TestBrowser = Awaited<ReturnType<typeof startBrowser>>;
 
 /** A headless Chromium. Give `url` to the product as CHROME_CDP_URL. */
-export async function startBrowser(extraArgs: string[] = []) {
+export async function startBrowser(extraArgs: string[] = [], profile = scratchFolder()) {
   const args = [...QUIET, HOSTS, '--headless', '--window-size=1280,1000', '--remote-debugging-port=0', ...extraArgs];
   if (process.getuid?.() === 0) args.push('--no-sandbox');
-  const child = spawn(findBrowser() as string, [...args, `--user-data-dir=${scratchFolder()}`, 'about:blank'], {
+  const child = spawn(findBrowser() as string, [...args, `--user-data-dir=${profile}`, 'about:blank'], {
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const exited = once(child, 'exit');

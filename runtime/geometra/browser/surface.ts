@@ -36,6 +36,7 @@ export class BrowserSurface implements Surface {
   }
 
   moveTo(tab: Tab): void {
+    this.workspace.own(tab);
     if (this.isolatedContextId) this.tabs.push(tab);
     else this.workspace.moveTo(tab);
   }

@@ -1,7 +1,7 @@
 // A record's name is often only part of a text: `Wallet` in `Wallet 0.00`. A pattern says what may stand around it.
 import { escapeRegExp } from '../../base/text.ts';
 
-const NUMBER = String.raw`[-+−]?\p{Sc}?\d[\d.,:/]*[%kKM]?`;
+const NUMBER = String.raw`[-+−]?\p{Sc}?\d[\d.,:/]{0,40}[%kKM]?`;
 const WORD_EDGE = /[\p{L}\p{N}]/u;
 
 /** Whether `text` is `value` with only what the pattern allows around it. */
@@ -10,7 +10,7 @@ export function fitsPattern(text: string, value: string, pattern?: string): bool
   if (!pattern || !text.includes(value)) return false;
   const parts: Record<string, string> = { '{value}': escapeRegExp(value), '{number}': NUMBER, '{any}': '.*' };
   const source = pattern.split(/(\{\w+\})/).map((part) => parts[part] ?? escapeRegExp(part));
-  return new RegExp(`^${source.join('')}$`, 'u').test(text);
+  return new RegExp(`^${source.join('')}$`, 'su').test(text);
 }
 
 /** Whether `value` stands in `text` as whole words. */
@@ -26,8 +26,8 @@ function side(rest: string, isBefore: boolean, others: string[]): string {
     others.length > 0 && others.every((other) => (isBefore ? other.startsWith(rest) : other.endsWith(rest)));
   const isPlain = !/[{}]/.test(rest) && general.split('\0').length <= 4;
   if (isPlain && (isShared || !/\p{L}/u.test(general))) return general.replaceAll('\0', '{number}');
-  const edge = (isBefore ? /[^\p{L}{}]*$/u : /^[^\p{L}{}]*/u).exec(general)?.[0] ?? '';
-  const separator = (isBefore ? edge.slice(-6) : edge.slice(0, 6)).replaceAll('\0', '{number}');
+  const edge = (isBefore ? /[^\p{L}{}]{0,6}$/u : /^[^\p{L}{}]{0,6}/u).exec(general)?.[0] ?? '';
+  const separator = edge.replaceAll('\0', '{number}');
   return isBefore ? `{any}${separator}` : `${separator}{any}`;
 }
 
