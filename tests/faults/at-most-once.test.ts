@@ -119,5 +119,5 @@ test.each(runs)('run $run: $name at $at of $job', async ({ run, at, job, name })
 
 test('no write came late, and no tab was left behind', async () => {
   for (const run of judged) judge(...run);
-  await expect.poll(stage.tabs, { timeout: 20_000 }).toHaveLength(1);
+  await expect.poll(() => stage.tabs(), { timeout: 20_000 }).toHaveLength(1);
 });

@@ -39,7 +39,7 @@ test.each([
 ])('a script that never ends %s costs that call', async (_, source) => {
   expect(await script(source)).toMatchObject({ category: 'timeout' });
   await server.must('run_script', { script: calling('by_fetch', `after${++calls}x`) });
-  await expect.poll(stage.tabs, { timeout: 20_000 }).toHaveLength(1);
+  await expect.poll(() => stage.tabs(), { timeout: 20_000 }).toHaveLength(1);
 });
 
 test('a page that froze between calls, and guards against being left, costs one call', async () => {
@@ -47,7 +47,7 @@ test('a page that froze between calls, and guards against being left, costs one 
   await pause(100);
   expect(await script(calling('by_fetch', 'frozen'))).toMatchObject({ category: 'timeout', effect: 'none' });
   await expectNextCallToWork();
-  await expect.poll(stage.tabs, { timeout: 20_000 }).toHaveLength(1);
+  await expect.poll(() => stage.tabs(), { timeout: 20_000 }).toHaveLength(1);
 });
 
 test('a page that freezes under a generic tool costs that call', async () => {

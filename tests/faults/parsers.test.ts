@@ -20,7 +20,16 @@ import { escapeHtml } from '../support/site.ts';
 fc.configureGlobal({ seed: 1, numRuns: 500 });
 
 const BASE = 'https://app.test/team';
-const MARKS = [...'%\\/?&#=+{}<>"\'.:;@-_ 01aZéß日\n\0', '%2F', '%E2', '\\u00', '&#x', '{id}', '://', '\u{1F600}'];
+const MARKS = [
+  ...Array.from('%\\/?&#=+{}<>"\'.:;@-_ 01aZéß日\n\0'),
+  '%2F',
+  '%E2',
+  '\\u00',
+  '&#x',
+  '{id}',
+  '://',
+  '\u{1F600}',
+];
 const awkward = fc.string({ unit: fc.constantFrom(...MARKS), maxLength: 24 });
 const anything = fc.oneof(awkward, fc.string({ unit: 'binary' }), fc.json(), fc.constant('\ud800'));
 
@@ -82,7 +91,7 @@ test('a value is found in a request however it is encoded, and another is not', 
     (text: string) => new URLSearchParams({ text }).toString(),
     (text: string) => `<p>${escapeHtml(text)}</p>`,
   ];
-  const prose = fc.string({ unit: fc.constantFrom(...'ab1 é日"&<\n') });
+  const prose = fc.string({ unit: fc.constantFrom(...Array.from('ab1 é日"&<\n')) });
   fc.assert(
     fc.property(prose, fc.constantFrom(...encodings), (text, encode) => {
       const carries = carrierOf(BASE, encode(text));
