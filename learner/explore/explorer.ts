@@ -11,7 +11,7 @@ import type { Outing, Scout, Sight } from './scout.ts';
 import { demonstrateForm, keepAction, submitOf } from './writes.ts';
 
 /** Once this many pages in one folder have the same structure, the rest wait until the end. */
-const MOST_ALIKE = 3;
+const MOST_ALIKE = 5;
 /** A press that brings more controls than this has opened something, whatever the app saved on the way. */
 const MOST_AFTER_COMMAND = 4;
 const MOST_LISTS = 3;
@@ -84,14 +84,12 @@ export class Explorer {
     const shape = shapeOf(sight.url, route.values);
     const hasMoved = shape !== shapeOf(sight.before?.url ?? route.url, route.values);
     const isLoaded = !route.moves.length;
-    if (
-      hasMoved &&
-      (!frontier.isNew(route.record ? `${route.noun} ${shape}` : shape) || (isLoaded && idsIn(sight.url).length))
-    )
-      return;
+    if (hasMoved && (!frontier.isNew(shape) || (isLoaded && idsIn(sight.url).length))) return;
     this.pageCount += Number(hasMoved || isLoaded);
 
-    const lists = route.record ? [] : news.lists.slice(0, MOST_LISTS);
+    const lists = route.record
+      ? []
+      : news.lists.filter((list, index) => index === 0 || isPlural(nounIn(list.heading))).slice(0, MOST_LISTS);
     const noun = route.record ? route.noun : nounOf(route, sight) || route.noun;
     const here = { ...route, noun, listUrl: route.listUrl ?? route.url };
     // One record outside a table, or a list with no name, may be a selection or a feed. Others are better ways in.

@@ -1,7 +1,9 @@
 // The operations that exploration has found so far.
 import { messageOf } from '../../runtime/base/failure.ts';
+import type { Operation } from '../../runtime/operations/manifest.ts';
 import { statementsOf } from '../emit/statements.ts';
 import { infer, type Lesson } from '../infer/infer.ts';
+import { isSame } from '../infer/revise.ts';
 import { isOperationName } from '../names.ts';
 import type { Trace } from '../record/trace.ts';
 
@@ -12,23 +14,27 @@ export interface Finding {
   lesson: Lesson;
 }
 
-/** The same for two ways to one form or list. */
-function purposeOf({ operation: { ending, parameters, steps } }: Lesson): string {
-  const names = parameters
-    .filter(({ required }) => required)
-    .map(({ name }) => name)
-    .sort();
-  const fields = ending.kind === 'commit' && ending.evidence.readBack?.expects === 'edit' ? ending.proof.carries : [];
-  const what = ending.kind === 'commit' ? [ending.proof.request, ending.evidence.readBack?.expects] : [steps];
-  const isBare = ending.kind === 'commit' && ending.evidence.readBack?.expects === 'change';
-  return JSON.stringify([what, names, fields, isBare && steps.at(-1)]);
+/** Whether two operations are two ways to one form, button or list. */
+function isSameTask({ operation: a }: Lesson, { operation: b }: Lesson): boolean {
+  if (a.ending.kind !== 'commit' || b.ending.kind !== 'commit') return isSame(a.steps, b.steps);
+  const [first, second] = [a.ending, b.ending].map(({ proof }) => (proof.request ?? '').split('/')) as [
+    string[],
+    string[],
+  ];
+  const isOpen = (part = ''): boolean => /^[*{]/.test(part);
+  const isSameRequest =
+    first.length === second.length &&
+    first.every((part, at) => part === second[at] || isOpen(part) || isOpen(second[at]));
+  const button = ({ steps }: Operation): unknown =>
+    steps.slice(-1).map((step) => 'target' in step && step.target?.name);
+  const [own, other] = [a.ending, b.ending].map(({ proof, evidence }) => [evidence.readBack?.expects, proof.carries]);
+  return isSameRequest && isSame(own, other) && isSame(button(a), button(b));
 }
 
 export class Findings {
   readonly all: Finding[] = [];
   /** What was seen and not learned, and why. */
   readonly skipped = new Map<string, string>();
-  private readonly purposes = new Set<string>();
 
   /** `demonstrated` are the names of operations that a person has shown, which are never replaced. */
   constructor(private readonly demonstrated: Set<string>) {}
@@ -50,8 +56,7 @@ export class Findings {
       const finding = { trace, lesson: infer(trace) };
       // One operation that cannot be written as code must not keep the others from being generated.
       statementsOf(finding.lesson.operation);
-      if (this.purposes.has(purposeOf(finding.lesson))) return undefined;
-      this.purposes.add(purposeOf(finding.lesson));
+      if (this.all.some(({ lesson }) => isSameTask(lesson, finding.lesson))) return undefined;
       this.all.push(finding);
       this.skipped.delete(name);
       return finding;

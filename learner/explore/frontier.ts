@@ -7,7 +7,8 @@ import { folderOf, idsIn, type Route, segmentsOf, shapeOf } from './route.ts';
 import type { Outing, Scout, Sight } from './scout.ts';
 
 const MOST_MOVES = 5;
-const LEAVES = /abmelden|d[ée]connex|cerrar sesi|uitloggen|(^|[^a-z])(sign|log)[ _-]?(in|on)($|[^a-z])/i;
+const LEAVES =
+  /abmelden|d[ée]connex|cerrar sesi|uitloggen|forgot|two.?factor|\b(2fa|mfa|totp|webauthn)\b|(^|[^a-z])(sign|log)[ _-]?(in|on)($|[^a-z])/i;
 const FILE = /\.(?!html?$|php$|aspx?$|jsp$|cgi$|do$)[a-z\d]{2,7}$/i;
 const IDLE =
   /^(cancel|no|back|search|go|skip|choose|select|drop|dismiss|hide|copy|toggle|collapse|expand|bold|italic|undo|redo|preview|download|export|print)\b/i;
@@ -41,6 +42,7 @@ export interface Task {
 export class Frontier {
   private readonly queue: Task[] = [];
   private readonly met = new Set<string>();
+  private readonly nearest = new Map<string, number>();
   /** Records that are named in addresses: the path of each, and its parameter. */
   private readonly inAddresses = new Map<string, Route['values']>();
 
@@ -79,8 +81,13 @@ export class Frontier {
     if (!opensRecord) return verbIn(label) || !href ? this.consider(control, picked, sight) : undefined;
     if (href && (!this.isWithin(href) || mayAct('', href))) return;
     const last = href && !idsIn(href).length ? segmentsOf(href).at(-1) : undefined;
-    if (!href || !last || record.split('/').at(-1)?.trim() !== last)
+    if (!href || !last || record.split('/').at(-1)?.trim() !== last) {
+      // Several lists may lead to the same kind of page, and the nearest is the way to it.
+      const shape = href ? shapeOf(href, picked.values) : undefined;
+      if (shape && (this.nearest.get(shape) ?? Number.POSITIVE_INFINITY) <= route.cost) return;
+      if (shape) this.nearest.set(shape, route.cost);
       return this.press(control, picked, COST.record, false, '');
+    }
     const path = `/${segmentsOf(href).join('/')}/`;
     if (Object.keys(route.values).length || `/${segmentsOf(this.startUrl).join('/')}/`.startsWith(path)) return;
     this.inAddresses.set(path, this.inAddresses.get(path) ?? { [name]: last });
@@ -165,11 +172,13 @@ export class Frontier {
   }
 }
 
-function isWorthPressing({ label, hint, isShown, isDisabled, isChrome }: Control, { record, noun }: Route): boolean {
+function isWorthPressing({ label, hint, isShown, isDisabled, isChrome }: Control, route: Route): boolean {
+  const { record, noun } = route;
+  const isRecordsPage = record !== undefined || (Object.keys(route.values).length > 0 && route.label === '');
   const verb = verbIn(label);
   if (!isShown || isDisabled || IDLE.test(label) || (record && isChrome)) return false;
   if (verb === 'close') return Boolean(record && noun) && nounIn(label) === noun;
   // With no record picked, such a command would act on whichever one the page happens to show.
   const isAboutOne = /\bthis\b/i.test(`${label} ${hint}`) || (verb !== 'create' && !nounIn(label));
-  return !verb || !isAboutOne || record !== undefined;
+  return !verb || !isAboutOne || isRecordsPage;
 }

@@ -5,7 +5,7 @@ import type { List } from '../../runtime/page/record/events.ts';
 import type { Cell } from '../../runtime/page/targets/rows.ts';
 import type { Trace } from '../record/trace.ts';
 import { isPlural, nounAt, nounIn, plural, singular, spoken } from './naming.ts';
-import { folderOf, type Route } from './route.ts';
+import { folderOf, type Route, segmentsOf } from './route.ts';
 import type { Outing, Sight } from './scout.ts';
 
 const SEARCH_SETTLE_MS = 3000;
@@ -70,7 +70,13 @@ async function keep(
     };
   };
   const ending = { ...trace.ending, lists: borrowed.length ? borrowed : trace.ending.lists.map(named) };
-  return findings.add(names, { ...trace, ending, description: say(things), explored: {} })?.trace;
+  return findings.add(names, {
+    ...trace,
+    steps: trace.steps.map((step) => ({ ...step, untouched: undefined })),
+    ending,
+    description: say(things),
+    explored: {},
+  })?.trace;
 }
 
 /** `shown` are the names of the records, or a borrowed table if there are none. */
@@ -86,7 +92,11 @@ export async function demonstrateSearch(outing: Outing, box: SearchBox, record: 
     : [...named, ...namesFor('search', outing)];
   if (!findings.freeName(names)) return;
   const query =
-    typeof record === 'string' ? (words(record).sort((a, b) => b.length - a.length)[0] ?? record) : 'sampleqz';
+    typeof record === 'string'
+      ? (words(record)
+          .filter((word) => !segmentsOf(sight.url).includes(word))
+          .sort((a, b) => b.length - a.length)[0] ?? record)
+      : 'sampleqz';
   await scout.fill({ frame: sight.frame, id: box.id }, query, { plain: true });
   await scout.give(false, async () => box.isInForm && scout.driver.input.press('Enter'));
   await scout.driver.settle({ withinMs: SEARCH_SETTLE_MS, drawn: true });

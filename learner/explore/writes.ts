@@ -6,11 +6,12 @@ import type { Held } from '../../runtime/browser/write-blocker.ts';
 import { carrierOf } from '../../runtime/operations/requests.ts';
 import type { Control, Form } from '../../runtime/page/explore/view.ts';
 import type { FieldInfo } from '../../runtime/page/fields/describe.ts';
+import { standsIn } from '../../runtime/page/targets/pattern.ts';
 import { isCommittingText, isDestructiveText } from '../infer/vocabulary.ts';
 import type { Explored, HintValue } from '../record/trace.ts';
 
 import { isHardToUndo, nounAt, nounIn, singular, spoken, verbIn, withArticle } from './naming.ts';
-import { templateOf } from './route.ts';
+import { idsIn, templateOf } from './route.ts';
 import { sampleFor } from './samples.ts';
 import { type Outing, PROMPT_ANSWER } from './scout.ts';
 import { withStandIns } from './stand-in.ts';
@@ -88,7 +89,12 @@ function namesFor({ route, sight }: Outing, said: string[], fallbackVerb: string
   const [noun = 'record'] = all;
   const name = (...parts: string[]): string =>
     [verb === 'comment' ? 'comment_on' : verb, ...new Set(parts.join('_').split('_').filter(Boolean))].join('_');
-  const best = verb === 'create' ? singular(noun) : noun;
+  // A heading on a page of settings names what is set up, not what is changed.
+  const isSetting =
+    verb === 'update' &&
+    /^(setting|config|preference)/.test(place) &&
+    !said.some((text) => verbIn(text) && nounIn(text, own));
+  const best = verb === 'create' ? singular(noun) : isSetting && singular(noun) !== place ? `${noun}_settings` : noun;
   return [name(best), ...[route.noun, place, ...all].map((wider) => name(wider, best))];
 }
 
@@ -181,6 +187,15 @@ export async function keepAction(outing: Outing, label: string): Promise<void> {
   const removes = verbIn(label) === 'delete' && route.record !== undefined;
   if (!removes && scout.held.every(({ method }) => method === 'GET'))
     return findings.skip(names[0] as string, 'It is a link that may act as soon as it is followed, so it was not.');
+  // A record's page also has the buttons of what the record is in.
+  const ids = route.record ? idsIn(outing.sight.before?.url ?? route.url) : [];
+  if (
+    ids.length &&
+    !scout.held.some(({ url, body }) =>
+      ids.some((id) => standsIn(`${new URL(url).pathname} ${new URL(url).search} ${body}`, id)),
+    )
+  )
+    return;
   const expects = removes ? 'removal' : scout.wasPrompted ? 'addition' : 'change';
   await keep(outing, names, {}, { needsApproval: isHardToUndo(label), readBack: { expects } });
 }

@@ -2,7 +2,7 @@
 import type { Deadline } from '../base/deadline.ts';
 import databasesScript from '../page/blocker/databases.ts?script';
 import type { Session } from './session.ts';
-import { inStorageOf, type Jar, readSignIn, type SignIn, writeSignIn } from './sign-in.ts';
+import { type Jar, readSignIn, type SignIn, writeSignIn } from './sign-in.ts';
 
 /** A larger database is left behind, and the app has to fetch its data again. */
 const MOST_DATABASE_BYTES = 40_000_000;
@@ -19,8 +19,7 @@ async function run(session: Session, call: string): Promise<unknown> {
 
 export async function readAppCopy(from: Jar, origins: string[], deadline: Deadline): Promise<AppCopy> {
   const databases: AppCopy['databases'] = new Map();
-  const signIn = await readSignIn(from, origins, deadline);
-  await inStorageOf(from, origins, deadline, async (session, _, origin) => {
+  const signIn = await readSignIn(from, origins, deadline, async (session, _, origin) => {
     const text = await run(session, `readDatabases(${MOST_DATABASE_BYTES})`);
     if (typeof text === 'string' && text) databases.set(origin, text);
   });
@@ -28,8 +27,15 @@ export async function readAppCopy(from: Jar, origins: string[], deadline: Deadli
 }
 
 export async function writeAppCopy(to: Jar, { databases, ...signIn }: AppCopy, deadline: Deadline): Promise<void> {
-  await writeSignIn(to, signIn, deadline);
-  await inStorageOf(to, [...databases.keys()], deadline, (session, _, origin) =>
-    run(session, `writeDatabases(${JSON.stringify(databases.get(origin))})`),
+  const storage = new Map([
+    ...[...databases.keys()].map((origin): [string, string[][]] => [origin, []]),
+    ...signIn.storage,
+  ]);
+  await writeSignIn(
+    to,
+    { ...signIn, storage },
+    deadline,
+    async (session, _, origin) =>
+      databases.has(origin) && run(session, `writeDatabases(${JSON.stringify(databases.get(origin))})`),
   );
 }

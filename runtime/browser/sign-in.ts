@@ -22,7 +22,7 @@ export interface SignIn {
 type StorageWork = (session: Session, storageId: Protocol.DOMStorage.StorageId, origin: string) => Promise<unknown>;
 
 /** Storage is reached only through a page of its origin. A blank one stands in, so the app neither runs nor is asked. */
-export async function inStorageOf(
+async function inStorageOf(
   { browser, contextId }: Jar,
   origins: string[],
   deadline: Deadline,
@@ -50,7 +50,13 @@ async function contextOf({ browser, contextId }: Jar): Promise<Jar> {
   return { browser, contextId: browserContextIds.find((id) => id === contextId) };
 }
 
-export async function readSignIn(from: Jar, origins: string[], deadline: Deadline): Promise<SignIn> {
+/** `also` does further work in each origin's storage. */
+export async function readSignIn(
+  from: Jar,
+  origins: string[],
+  deadline: Deadline,
+  also?: StorageWork,
+): Promise<SignIn> {
   const jar = await deadline.race(contextOf(from));
   const hosts = origins.map((origin) => new URL(origin).hostname);
   const isSentTo = (domain: string, host: string): boolean =>
@@ -60,22 +66,29 @@ export async function readSignIn(from: Jar, origins: string[], deadline: Deadlin
   await inStorageOf(jar, origins, deadline, async (session, storageId, origin) => {
     const { entries } = await session.send('DOMStorage.getDOMStorageItems', { storageId });
     if (entries.length) storage.set(origin, entries);
+    await also?.(session, storageId, origin);
   });
   return { cookies: all.cookies.filter(({ domain }) => hosts.some((host) => isSentTo(domain, host))), storage };
 }
 
-export async function writeSignIn(to: Jar, { cookies, storage }: SignIn, deadline: Deadline): Promise<void> {
+export async function writeSignIn(
+  to: Jar,
+  { cookies, storage }: SignIn,
+  deadline: Deadline,
+  also?: StorageWork,
+): Promise<void> {
   const jar = await deadline.race(contextOf(to));
   const lasting = cookies.map((cookie) => ({ ...cookie, expires: cookie.session ? undefined : cookie.expires }));
   await deadline.race(
     jar.browser.session.send('Storage.setCookies', { cookies: lasting, browserContextId: jar.contextId }),
   );
   await inStorageOf(jar, [...storage.keys()], deadline, (session, storageId, origin) =>
-    Promise.all(
-      (storage.get(origin) ?? []).map(([key = '', value = '']) =>
+    Promise.all([
+      ...(storage.get(origin) ?? []).map(([key = '', value = '']) =>
         session.send('DOMStorage.setDOMStorageItem', { storageId, key, value }),
       ),
-    ),
+      also?.(session, storageId, origin),
+    ]),
   );
 }
 

@@ -143,7 +143,13 @@ export class WriteBlocker {
     session.tell('Target.setAutoAttach', { ...PAUSED, filter: [{ type: 'iframe' }, { type: 'worker' }] });
     session.tell('Runtime.runIfWaitingForDebugger');
     if (hasFrames) this.noteOrigin(url);
-    const guarded = Promise.all(guards.map(async (guard) => guard)).then(() => {});
+    // A target that has just gone needs no guard.
+    const guarded = Promise.all(guards.map(async (guard) => guard)).then(
+      () => {},
+      (error: unknown) => {
+        if (session.alive) throw error;
+      },
+    );
     guarded.catch(() => {});
     // A stopped worker answers only when it starts again.
     return hasFrames ? guarded : Promise.resolve();

@@ -124,11 +124,13 @@ export class ReadBackApp extends BrowserApp {
       }
       const shows = (index: number): boolean => Boolean(now.inPage[index] || now.inData[index]);
       const showsAll = this.texts.length > 0 && this.texts.every((_, index) => shows(index));
-      const isRecordsPage = !before && /\d/.test(url.replace(/^\w+:\/\/[^/]+/, ''));
+      // A page that was not seen before may be that of an older record with the same name.
+      const wasThere = [...this.baselines.values()].some(({ inPage, inData }) => inPage[0] || inData[0]);
+      const isRecordsPage = !before && !wasThere && /\d/.test(url.replace(/^\w+:\/\/[^/]+/, ''));
       if (
         expects === 'edit'
           ? showsAll && this.texts.some((_, index) => moved(1, index))
-          : moved(1, 0) || (isRecordsPage && shows(0))
+          : moved(1, 0) || (isRecordsPage && showsAll)
       )
         return true;
     }

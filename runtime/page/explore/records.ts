@@ -57,6 +57,15 @@ export const hasHeadings = (item: Element): boolean =>
 
 function isRecord({ item, name, link }: Entry): boolean {
   const controls = queryAll(PRESSABLE, item).filter((control) => control !== link);
+  // A link to what the page is in is a breadcrumb.
+  const path = link && destinationOf(link) && (link as HTMLAnchorElement).pathname;
+  if (
+    path &&
+    path !== location.pathname &&
+    location.pathname.startsWith(path.replace(/\/?$/, '/')) &&
+    !(link as HTMLAnchorElement).search
+  )
+    return false;
   if (link && leadsToRecord(link, name)) return true;
   if (link && destinationOf(link)) return false;
   if (queryAll(TYPED_INTO, item).some(isVisible) || textOf(item).length > 600) return false;
@@ -73,7 +82,8 @@ function groupsOfItems(): Element[][] {
       if (visited.has(at)) break;
       visited.add(at);
       const isLone = /(item|card|row)$/i.test(at.classList[0] ?? '') && /list/i.test(parentOf(at)?.className ?? '');
-      if (!(isItem(at) || isLone) || isFiller(at)) continue;
+      const isInSentence = at.matches('a, span') && pieceOf(parentOf(at) ?? at) !== '';
+      if (!(isItem(at) || isLone) || isFiller(at) || isInSentence) continue;
       const siblings = groups.get(parentOf(at)) ?? [];
       const group = siblings.find(([first]) => first && areAlike(first, at));
       if (group) group.push(at);
