@@ -37,13 +37,26 @@ const noProtocolDescription = {
   },
 };
 
+/** The SDK's server loads and starts ajv only to check elicitation answers, and we ask for none. */
+const noElicitationValidator = {
+  name: 'no-elicitation-validator',
+  setup(bundler) {
+    bundler.onResolve({ filter: /validation\/ajv-provider\.js$/ }, ({ importer }) =>
+      /server.index\.js$/.test(importer) ? { path: 'validator', namespace: 'unused' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
+      contents: 'export class AjvJsonSchemaValidator {}',
+    }));
+  },
+};
+
 export const forNode = {
   bundle: true,
   platform: 'node',
   format: 'esm',
   target: 'node20',
   logLevel: 'warning',
-  plugins: [pageScripts, noProtocolDescription],
+  plugins: [pageScripts, noProtocolDescription, noElicitationValidator],
   // write-file-atomic names its temporary files after __filename, which ES modules lack.
   define: { __filename: 'import.meta.url' },
   // Bundled CommonJS libraries call require() for Node's own modules.

@@ -34,6 +34,7 @@ function distinction(piece: Piece, seen: Seen): number {
     Number(isTitle) * 1.5 -
     Number(isOwnButton) * 6 -
     Number(text.length > 80) * 2 -
+    Number(piece.isUnseen === true) * 4 -
     Number(isCommandText(text))
   );
 }

@@ -3,7 +3,7 @@ import { refusal } from '../../runtime/base/failure.ts';
 import { essence, quote, tidy } from '../../runtime/base/text.ts';
 import type { Action, Step, StepTarget, Text } from '../../runtime/operations/manifest.ts';
 import type { Seen } from '../../runtime/page/record/events.ts';
-import type { Fingerprint } from '../../runtime/page/targets/fingerprint.ts';
+import { type Fingerprint, valueIn } from '../../runtime/page/targets/fingerprint.ts';
 import { standsIn } from '../../runtime/page/targets/pattern.ts';
 import type { TraceRequest, TraceStep } from '../record/trace.ts';
 import { pathTemplate } from './addresses.ts';
@@ -321,10 +321,8 @@ export class Planner {
           (standsIn(first, example) || (seen?.field?.kind !== 'select' && /\d{4}/.test(example))),
       )?.draft;
     const isDate = seen?.field?.kind !== 'select';
-    const options = seen?.field?.options?.filter((option) => /\p{L}/u.test(option)) ?? [];
     const isCommand =
-      /\b(action|operation|bulk)/i.test(`${label} ${seen?.features.join(' ')}`.replaceAll('@action=', '')) &&
-      options.some(isCommandText);
+      isCommandText(first) && /\b(action|operation|bulk)/i.test(`${label} ${valueIn(seen?.features ?? [], '@name=')}`);
     if (!known && isCommand) return first;
     const example = isMultiple ? texts : first;
     const draft =

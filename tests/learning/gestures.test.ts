@@ -59,6 +59,16 @@ const CASES: Record<string, Case> = {
     call: { name: 'Cedar' },
     stored: 'Cedar',
   },
+  pin_from_off_screen: {
+    html: `<style>td div { position: relative; left: -9999em } tr:hover div { left: 0 } label { position: absolute; width: 1px; overflow: hidden }</style>
+      <table>${cards((name) => `<tr><th><label>Select ${name}</label><td><span>${name}</span><div><button onclick="save('${name}')">Pin</button></div>`)}</table>`,
+    async act(page) {
+      await page.getByText('Birch', { exact: true }).hover();
+      await page.getByRole('button').nth(1).click();
+    },
+    call: { name: 'Cedar' },
+    stored: 'Cedar',
+  },
   publish_from_hover_menu: {
     html: `<button onmouseenter="if (!window.go) document.body.insertAdjacentHTML('beforeend', '<button id=go onclick=save(1)>Publish</button>')">More</button>`,
     async act(page) {

@@ -20,6 +20,8 @@ export interface Piece {
   /** How many levels the item is above it. */
   up: number;
   inTarget: boolean;
+  /** Only screen readers are meant to get it. */
+  isUnseen?: boolean;
   /** The texts in the same place in sibling items. */
   others: string[];
 }

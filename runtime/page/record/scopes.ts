@@ -136,6 +136,7 @@ class ScopeReader {
         label: slotOf(holder, item).name,
         up: lineage(holder).indexOf(item),
         inTarget: contains(this.target, holder),
+        isUnseen: (holder instanceof HTMLElement && holder.offsetWidth === 1) || undefined,
         others: others.slice(0, 12).map((other) => clip(other.text, 80)),
       };
     });
