@@ -1,4 +1,5 @@
 import type { Workspace } from '../runtime/browser/workspace.ts';
+import { checkMayRedefine } from '../runtime/control/rules.ts';
 import type { Tool } from '../runtime/mcp/tool.ts';
 import type { ExploreInput } from './explore/explore.ts';
 import type { Mode } from './generate.ts';
@@ -79,7 +80,10 @@ export function learnTools(workspace: Workspace): Tool[] {
     },
     acceptedSchema: { type: 'object', properties: { app: string, mode, operations: {} }, required: ['app'] },
     annotations: ADDS_ONLY,
-    run: async ({ app, mode, operations }) => (await import('./generate.ts')).generate(app, mode, operations),
+    async run({ app, mode, operations }) {
+      checkMayRedefine();
+      return (await import('./generate.ts')).generate(app, mode, operations);
+    },
   };
 
   return [start, stop, explore, generate];

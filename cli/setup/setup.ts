@@ -6,6 +6,7 @@ import { messageOf, refusal } from '../../runtime/base/failure.ts';
 import { packageFolder } from '../../runtime/base/package-folder.ts';
 import { callTimeoutMs } from '../../runtime/base/settings.ts';
 import { Workspace } from '../../runtime/browser/workspace.ts';
+import { RULE_VARIABLES } from '../../runtime/control/rules.ts';
 import { Catalogue } from '../../runtime/router/catalogue.ts';
 import { installedServers } from '../servers.ts';
 import { SKILLS, skillText } from '../skills.ts';
@@ -24,11 +25,18 @@ const PLAIN_VARIABLES = ['CHROME_PATH', 'BROWSER_MODE', 'DATA_MODE', 'WEBMCP_TIM
 
 function carriedVariables(): Record<string, string> {
   const holdsNoSecret = /^https?:\/\/[^@?/]+\/?$/.test(process.env.CHROME_CDP_URL ?? '');
-  const names = [...PATH_VARIABLES, ...PLAIN_VARIABLES, ...(holdsNoSecret ? ['CHROME_CDP_URL'] : [])];
+  const names = [
+    ...PATH_VARIABLES,
+    ...PLAIN_VARIABLES,
+    ...RULE_VARIABLES,
+    ...(holdsNoSecret ? ['CHROME_CDP_URL'] : []),
+  ];
   return Object.fromEntries(
     names.flatMap((name) => {
       const value = process.env[name];
-      return value ? [[name, PATH_VARIABLES.includes(name) ? resolve(value) : value]] : [];
+      // An empty list of the owner's allows nothing, where a missing one allows everything.
+      if (value === undefined || (!value && !RULE_VARIABLES.includes(name))) return [];
+      return [[name, PATH_VARIABLES.includes(name) ? resolve(value) : value]];
     }),
   );
 }

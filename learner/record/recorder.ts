@@ -1,4 +1,5 @@
 // Watches a tab, and the tabs that it opens, while someone demonstrates a task. It gives no input.
+
 import type { Deadline } from '../../runtime/base/deadline.ts';
 import { refusal } from '../../runtime/base/failure.ts';
 import { withoutSecrets } from '../../runtime/base/secrets.ts';
@@ -9,6 +10,7 @@ import type { Session } from '../../runtime/browser/session.ts';
 import { watchStorage } from '../../runtime/browser/storage.ts';
 import type { Tab } from '../../runtime/browser/tab.ts';
 import { isPlainRead } from '../../runtime/browser/writes.ts';
+import { notSent } from '../../runtime/control/supervise.ts';
 import { type FinalView, type Heard, RECORD_BINDING } from '../../runtime/page/record/events.ts';
 import { type Captured, digest, textsOf } from './digest.ts';
 import { type Place, StepLog } from './steps.ts';
@@ -80,6 +82,8 @@ export class Recorder {
     const tab = [this.tabs[log.last?.tab ?? 0], ...this.tabs.toReversed()].find((each) => each?.alive);
     const view = tab && (await this.lastLook(tab, hints, deadline));
     if (log.isOverfull) throw refusal(`The recording has more than ${MOST_STEPS} steps. Show one task at a time.`);
+    const stopped = tab?.gate?.stopped.filter(({ at, isIncidental }) => at >= this.startedAt && !isIncidental);
+    if (stopped?.length) throw notSent(stopped);
     const secrets = log.sealSecrets();
     const given = Object.entries(hints.values ?? {});
     const secretOf = (value: unknown): number => secrets.indexOf(String(value));
@@ -91,9 +95,9 @@ export class Recorder {
       returns: hints.returns,
     };
     const texts = textsOf(log.steps, safeHints);
-    const requests = await deadline.race(
-      Promise.all(this.captured.map((each) => digest(each, texts, secrets, this.startedAt))),
-    );
+    // A request that the rules stopped must not be learned as one that a read may send.
+    const sent = this.captured.filter(({ exchange }) => !tab?.gate || !exchange.error?.includes('BLOCKED_BY_CLIENT'));
+    const requests = await deadline.race(Promise.all(sent.map((each) => digest(each, texts, secrets, this.startedAt))));
     const { at, url, document } = this.placeIn(tab ?? (this.tabs[0] as Tab));
     const ending = { title: '', texts: [], lists: [], ...view, at, url, document };
     const recordedAt = new Date().toISOString();
@@ -180,7 +184,10 @@ export class Recorder {
         const frame = tab.frames.all.find((each) => each.session === session && each.context.id === executionContextId);
         if (name !== RECORD_BINDING || !frame) return;
         const heard = JSON.parse(payload) as Heard;
-        if (heard.event === 'action' || heard.event === 'value') tab.network.noteInput();
+        if (heard.event === 'action' || heard.event === 'value') {
+          tab.network.noteInput();
+          tab.gate?.noteInput();
+        }
         this.log.hear(heard, this.placeIn(tab), frame.serial);
         if (heard.event !== 'messages') this.onStep?.(this.log.steps);
       }),

@@ -1,5 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { originOf } from '../base/urls.ts';
+import type { Gate } from '../control/gate.ts';
+import { hasRules } from '../control/rules.ts';
 import { Downloads } from './downloads.ts';
 import { answerChallenges } from './launch/authentication.ts';
 import { Session } from './session.ts';
@@ -17,6 +19,8 @@ export function leaveWhenEnded(sharedWorker: Session, parent: Session): void {
 /** A connection to one browser, and the tabs that we are attached to in it. */
 export class Browser {
   readonly downloads: Downloads;
+  /** What holds our tabs to the owner's rules, if there are any. */
+  readonly gates = new Set<Gate>();
   private readonly tabs = new Map<string, Promise<Tab>>();
   private readonly attached = new Set<Tab>();
   private readonly sharedWorkers = new Map<string, { info: TargetInfo; session?: Promise<Session> }>();
@@ -59,6 +63,13 @@ export class Browser {
   }
 
   async newTab(browserContextId?: string): Promise<Tab> {
+    const tab = await this.ungatedTab(browserContextId);
+    if (hasRules()) await (await import('../control/gate.ts')).Gate.guard(tab);
+    return tab;
+  }
+
+  /** Only for a context that has a write blocker of its own. */
+  async ungatedTab(browserContextId?: string): Promise<Tab> {
     const { targetId } = await this.session.send('Target.createTarget', { url: 'about:blank', browserContextId });
     return this.attach(targetId);
   }

@@ -2,6 +2,7 @@ import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.j
 import type { Deadline } from '../base/deadline.ts';
 import { Failure, refusal } from '../base/failure.ts';
 import { quote } from '../base/text.ts';
+import { checkOrigin } from '../control/rules.ts';
 import type { PageApi } from '../page/api.ts';
 import { type Frame, type Handle, type PageArgs, type PageResult, Stale } from './frames.ts';
 import { Input } from './input.ts';
@@ -153,8 +154,11 @@ export class Driver {
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
       throw refusal(`Only http and https pages can be opened, not ${quote(url)}.`);
     this.deadline.waitingFor = `${url} to answer`;
-    const before = this.tab.frames.main;
+    checkOrigin(url);
     this.tab.noteAction();
+    const { gate } = this.tab;
+    if (gate) await this.deadline.race(gate.beginLoad());
+    const before = this.tab.frames.main;
     const { errorText, loaderId } = await this.send('Page.navigate', { url });
     if (errorText && errorText !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE')
       throw refusal(`${url} could not be opened: ${errorText}.${REMEDIES[errorText] ?? ''}`);

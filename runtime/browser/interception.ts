@@ -5,6 +5,8 @@ import type { Session } from './session.ts';
 export interface Interceptor {
   /** The requests that it needs to see, with `*` as a wildcard. It may be shown others too. */
   urlPatterns: string[];
+  /** Narrows them to one kind of request. */
+  resourceType?: Protocol.Network.ResourceType;
   /** Whether to fail this request before it leaves the browser. */
   blocks?(paused: Protocol.Fetch.RequestPausedEvent): boolean;
   /** What a request that it blocks is answered with, if it is not to fail. */
@@ -47,7 +49,9 @@ function listen(session: Session): Set<Interceptor> {
 function apply(session: Session, all: Interceptor[]): Promise<void> {
   if (!all.length) return session.send('Fetch.disable');
   return session.send('Fetch.enable', {
-    patterns: all.flatMap(({ urlPatterns }) => urlPatterns.map((urlPattern) => ({ urlPattern }))),
+    patterns: all.flatMap(({ urlPatterns, resourceType }) =>
+      urlPatterns.map((urlPattern) => ({ urlPattern, resourceType })),
+    ),
     handleAuthRequests: all.some((interceptor) => interceptor.authenticate !== undefined),
   });
 }

@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { Changes } from '../base/changes.ts';
+import type { Gate } from '../control/gate.ts';
 import type { Browser } from './browser.ts';
 import { Frames } from './frames.ts';
 import { type Exchange, NETWORK_BUFFERS, Network } from './network.ts';
@@ -56,6 +57,10 @@ export class Tab {
     return this.session.alive;
   }
 
+  get gate(): Gate | undefined {
+    return [...this.browser.gates].find(({ blocker }) => blocker.pages.has(this.targetId));
+  }
+
   /** A new document is on its way. */
   get navigating(): boolean {
     return (
@@ -90,6 +95,7 @@ export class Tab {
   noteAction(): void {
     this.actedAt = performance.now();
     this.network.noteInput();
+    this.gate?.noteInput();
   }
 
   async close(): Promise<void> {

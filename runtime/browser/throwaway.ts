@@ -1,6 +1,6 @@
 // A workspace in which nothing can be written: a new context, with a copy of the sign-in and every write blocked.
 import type { Deadline } from '../base/deadline.ts';
-import { words } from '../base/text.ts';
+import { allowsOrigin } from '../control/rules.ts';
 import { type AppCopy, writeAppCopy } from './app-copy.ts';
 import type { Browser } from './browser.ts';
 import type { Interceptor } from './interception.ts';
@@ -8,21 +8,11 @@ import { bodyOf } from './network.ts';
 import type { Tab } from './tab.ts';
 import { Workspace } from './workspace.ts';
 import { type Outgoing, WriteBlocker } from './write-blocker.ts';
-import { isPlainRead } from './writes.ts';
+import { isAsset, isPlainRead, onlyAsks } from './writes.ts';
 
 const UNLOAD_PATIENCE_MS = 5000;
 /** The copy shares its session with the original, so signing out here would sign the person out. */
 export const SIGN_OUT = /(^|[^a-z])(log|sign)[ _-]?(out|off)($|[^a-z])/i;
-const ASKING = /^(get|list|search|query|read|load|fetch|find|session|token|refresh|validate|status|config|bootstrap)$/;
-const CHANGING = /^(create|add|save|set|update|write|delete|remove|mark|track|log|mutation)$/;
-
-/** Some apps load their data, or renew their sign-in, by POST. */
-function onlyAsks({ method, url, body, type }: Outgoing): boolean {
-  const called = /"(?:method|action|operationName)"\s*:\s*"([^"]{1,80})"/.exec(body)?.[1] ?? '';
-  const said = words(`${new URL(url).pathname} ${called}`);
-  const asks = said.some((word) => ASKING.test(word)) && !said.some((word) => CHANGING.test(word));
-  return method === 'POST' && type !== 'Document' && asks && !/\bmutation\b/.test(body);
-}
 
 /**
  * An app that queues its writes sends no second one while the first fails, so a script's write is answered as a REST
@@ -83,10 +73,11 @@ export class Throwaway extends Workspace {
   }
 
   override async tab(): Promise<Tab> {
-    return this.openTab ?? this.moveTo(await this.host.newTab(this.contextId));
+    return this.openTab ?? this.moveTo(await this.host.ungatedTab(this.contextId));
   }
 
   private stops(request: Outgoing): boolean {
+    if (!allowsOrigin(request.url) && !isAsset(request)) return true;
     const { pathname, search } = new URL(request.url);
     if (SIGN_OUT.test(pathname + search) && !/\.(js|css|svg|png)$/.test(pathname)) return true;
     const ruled = this.rule(request);

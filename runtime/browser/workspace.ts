@@ -112,6 +112,9 @@ export class Workspace {
     const patience = after(CLOSE_PATIENCE_MS);
     const tabs = [...this.owned];
     const letGo = async ({ browser, lease }: Connection): Promise<void> => {
+      // A tab that a script opened would run on unguarded.
+      for (const { blocker } of browser.gates)
+        for (const targetId of blocker.pages.keys()) browser.session.tell('Target.closeTarget', { targetId });
       await Promise.race([Promise.all(tabs.map((tab) => tab.close())), patience]);
       await Promise.race([browser.session.disconnect(), patience]).finally(() => lease.release());
     };

@@ -1,9 +1,10 @@
 // Stops everything that is not plainly a read before it leaves the browser.
+import { randomUUID } from 'node:crypto';
 import type { Protocol } from 'devtools-protocol';
 import { Changes } from '../base/changes.ts';
 import { originOf } from '../base/urls.ts';
 import holdScript from '../page/blocker/main.ts?script';
-import { HELD_BINDING, HOLDING, type Sent } from '../page/blocker/protocol.ts';
+import { HELD_BINDING, HOLD_SWITCH, type Sent } from '../page/blocker/protocol.ts';
 import { type Browser, leaveWhenEnded, type TargetInfo } from './browser.ts';
 import { type Interceptor, intercept } from './interception.ts';
 import { bodyOf } from './network.ts';
@@ -17,6 +18,8 @@ const TOP_LEVEL = [{ type: 'page' }, { type: 'shared_worker' }, { type: 'service
 export interface Outgoing extends Sent {
   /** CDP's resource type. */
   type: string;
+  /** It loads a page into the tab itself. */
+  isTop?: boolean;
 }
 
 /** What would have been sent. */
@@ -43,7 +46,18 @@ export class WriteBlocker {
   stops: (request: Outgoing) => boolean = (request) => !isPlainRead(request);
   /** Without it, a request that is stopped fails. */
   standIn?: Interceptor['standIn'];
-  private readonly pages = new Map<string, Session>();
+  onHeld?: (held: Held) => void;
+  /** Called when the last guarded tab has gone. */
+  onEmpty?: () => void;
+  /** The guarded tabs, by target id. */
+  readonly pages = new Map<string, Session>();
+  /** When a page asked for a new tab whose first request has yet to be seen. */
+  tabAskedAt = Number.NEGATIVE_INFINITY;
+  private isHolding = true;
+  private claims?: (tab: TargetInfo) => boolean;
+  private readonly key = randomUUID();
+  /** The script that each tab and frame runs in its new documents. */
+  private readonly scripts = new Map<Session, Promise<{ identifier: string }>>();
   private readonly origins = new Set<string>();
   /** Workers of origins that no guarded tab has shown yet. */
   private readonly standingBy = new Map<Session, TargetInfo>();
@@ -66,25 +80,60 @@ export class WriteBlocker {
     return blocker;
   }
 
+  /** Also guards the new tabs that name no opener and pass the test. */
+  async claimTabs(test: (tab: TargetInfo) => boolean): Promise<void> {
+    this.claims = test;
+    // Such a tab's first request is on its way before the tab can be attached to, so only the browser can stop it.
+    await intercept(this.root, {
+      urlPatterns: ['*'],
+      resourceType: 'Document',
+      blocks: (paused) => this.pages.has(paused.frameId) && this.blocks(paused),
+    });
+  }
+
   /** Empties the guarded tabs. Do it before closing them: what a closing page sends is no longer intercepted. */
   async unload(): Promise<void> {
     this.stops = () => true;
     const emptied = [...this.pages.values()].map(async (session) => {
-      session.on('Page.javascriptDialogOpening', () => session.tell('Page.handleJavaScriptDialog', { accept: true }));
+      const stopAccepting = session.on('Page.javascriptDialogOpening', () =>
+        session.tell('Page.handleJavaScriptDialog', { accept: true }),
+      );
       session.tell('Page.handleJavaScriptDialog', { accept: false });
-      await session.send('Page.navigate', { url: 'about:blank' });
+      await session.send('Page.navigate', { url: 'about:blank' }).finally(stopAccepting);
       await session.send('Runtime.evaluate', { expression: '0' });
     });
     await Promise.allSettled(emptied);
   }
 
+  /** Says whether beacons and socket messages are held back, as they are at first. */
+  async hold(isOn: boolean): Promise<void> {
+    if (this.isHolding === isOn) return;
+    this.isHolding = isOn;
+    for (const [session, ids] of this.contexts)
+      for (const contextId of ids) session.tell('Runtime.evaluate', { expression: this.holdSource, contextId });
+    await Promise.allSettled([...this.scripts.keys()].map((session) => this.holdInNewDocuments(session)));
+  }
+
   /** Lets writes through again. */
   async release(): Promise<void> {
-    const expression = `Object.defineProperty(globalThis, '${HOLDING}', { value: false }), 0`;
-    for (const [session, ids] of this.contexts)
-      for (const contextId of ids) session.tell('Runtime.evaluate', { expression, contextId });
+    void this.hold(false);
     await this.root.send('Target.setAutoAttach', { ...PAUSED, autoAttach: false }).catch(() => {});
     await this.browser.session.send('Target.detachFromTarget', { sessionId: this.root.id }).catch(() => {});
+  }
+
+  private get holdSource(): string {
+    return `${holdScript};${HOLD_SWITCH}('${this.key}', ${this.isHolding})`;
+  }
+
+  private async holdInNewDocuments(session: Session): Promise<void> {
+    const old = this.scripts.get(session);
+    const added = session.send('Page.addScriptToEvaluateOnNewDocument', {
+      source: this.holdSource,
+      runImmediately: true,
+    });
+    this.scripts.set(session, added);
+    await added;
+    if (old) await session.send('Page.removeScriptToEvaluateOnNewDocument', await old);
   }
 
   private meet({ sessionId, targetInfo: info, waitingForDebugger }: Protocol.Target.AttachedToTargetEvent): void {
@@ -93,12 +142,12 @@ export class WriteBlocker {
     const isPage = info.type === 'page';
     const isInContext = info.browserContextId === contextId;
     const isInReach = isPage
-      ? info.targetId === targetId || this.pages.has(info.openerId ?? '')
+      ? info.targetId === targetId || this.pages.has(info.openerId ?? '') || (!info.openerId && this.claims?.(info))
       : this.origins.has(originOf(info.url));
     if (info.type === 'shared_worker') leaveWhenEnded(session, this.root);
     // While a debugger is attached, a service worker that starts again waits for it.
     session.on('Inspector.targetReloadedAfterCrash', () => {
-      if (this.contexts.has(session)) session.tell('Runtime.evaluate', { expression: holdScript });
+      if (this.contexts.has(session)) session.tell('Runtime.evaluate', { expression: this.holdSource });
       session.tell('Runtime.runIfWaitingForDebugger');
     });
     if (isInContext && (!targetId || isInReach)) {
@@ -117,10 +166,14 @@ export class WriteBlocker {
     if (type === 'page') this.pages.set(targetId, session);
     session.onEnd(() => {
       this.contexts.delete(session);
-      if (type === 'page') this.pages.delete(targetId);
+      this.scripts.delete(session);
+      if (this.pages.delete(targetId) && !this.pages.size) this.onEmpty?.();
     });
     session.on('Runtime.executionContextCreated', ({ context }) => ids.add(context.id));
     session.on('Runtime.executionContextDestroyed', ({ executionContextId }) => ids.delete(executionContextId));
+    session.on('Page.frameRequestedNavigation', ({ disposition }) => {
+      if (/^new/.test(disposition)) this.tabAskedAt = performance.now();
+    });
     session.on('Runtime.executionContextsCleared', () => ids.clear());
     session.on('Runtime.bindingCalled', ({ name, payload }) => name === HELD_BINDING && this.noteReport(payload));
     session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
@@ -136,9 +189,7 @@ export class WriteBlocker {
       session.send('Runtime.enable'),
       session.send('Runtime.addBinding', { name: HELD_BINDING }),
       hasFrames && session.send('Page.enable'),
-      hasFrames
-        ? session.send('Page.addScriptToEvaluateOnNewDocument', { source: holdScript, runImmediately: true })
-        : session.send('Runtime.evaluate', { expression: holdScript }),
+      hasFrames ? this.holdInNewDocuments(session) : session.send('Runtime.evaluate', { expression: this.holdSource }),
     ];
     session.tell('Target.setAutoAttach', { ...PAUSED, filter: [{ type: 'iframe' }, { type: 'worker' }] });
     session.tell('Runtime.runIfWaitingForDebugger');
@@ -155,9 +206,11 @@ export class WriteBlocker {
     return hasFrames ? guarded : Promise.resolve();
   }
 
-  private blocks({ request, resourceType }: Protocol.Fetch.RequestPausedEvent): boolean {
+  private blocks({ request, resourceType, frameId }: Protocol.Fetch.RequestPausedEvent): boolean {
     const { method, url } = request;
-    const outgoing = { method, url, body: bodyOf(request), type: resourceType };
+    const isTop = resourceType === 'Document' && this.pages.has(frameId);
+    if (isTop) this.tabAskedAt = Number.NEGATIVE_INFINITY;
+    const outgoing = { method, url, body: bodyOf(request), type: resourceType, isTop };
     if (resourceType === 'Document') this.noteOrigin(url);
     const isStopped = this.stops(outgoing);
     if (isStopped) this.note(outgoing);
@@ -184,7 +237,9 @@ export class WriteBlocker {
   }
 
   private note(outgoing: Outgoing): void {
-    if (this.held.push({ ...outgoing, at: performance.now() }) > MOST_KEPT) this.held.shift();
+    const held = { ...outgoing, at: performance.now() };
+    if (this.held.push(held) > MOST_KEPT) this.held.shift();
+    this.onHeld?.(held);
     this.changes.notify();
   }
 }

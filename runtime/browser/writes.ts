@@ -1,6 +1,13 @@
-import { isHeartbeat } from '../page/blocker/protocol.ts';
+import { words } from '../base/text.ts';
+import { isHeartbeat, type Sent } from '../page/blocker/protocol.ts';
 
 const READ_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
+const TELEMETRY = /analytics|telemetry|metrics|beacon|\b(collect|track|rum|logs?|events?|envelope)\b/i;
+const ASKING = /^(get|list|search|query|read|load|fetch|find|session|token|refresh|validate|status|config|bootstrap)$/;
+const CHANGING = /^(create|add|save|set|update|write|delete|remove|mark|track|log|mutation)$/;
+
+/** `type` is CDP's resource type. */
+type Request = Sent & { type: string };
 
 function isGraphQlQuery(body: string): boolean {
   if (!body.includes('"query"') || /\bmutation\b/.test(body)) return false;
@@ -16,3 +23,20 @@ export function isPlainRead({ method, body }: { method: string; body: string }):
   if (READ_METHODS.has(method)) return true;
   return method === 'WS' ? isHeartbeat(body) : method === 'POST' && isGraphQlQuery(body);
 }
+
+/** Some apps load their data, or renew their sign-in, by POST. */
+export function onlyAsks({ method, url, body, type }: Request): boolean {
+  const called = /"(?:method|action|operationName)"\s*:\s*"([^"]{1,80})"/.exec(body)?.[1] ?? '';
+  const said = words(`${new URL(url).pathname} ${called}`);
+  const asks = said.some((word) => ASKING.test(word)) && !said.some((word) => CHANGING.test(word));
+  return method === 'POST' && type !== 'Document' && asks && !/\bmutation\b/.test(body);
+}
+
+export const isAsset = ({ type }: Request): boolean =>
+  /^(Script|Stylesheet|Image|Font|Media|Manifest|TextTrack)$/.test(type);
+
+const siteOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostname.split('.').slice(-2).join('.') : '');
+
+/** Analytics fail and stall without that saying anything about the action. A form may well be posted to another site. */
+export const isThirdParty = ({ url, body, type }: Request, pageUrl: string): boolean =>
+  type !== 'Document' && siteOf(url) !== siteOf(pageUrl) && (!body || TELEMETRY.test(url));

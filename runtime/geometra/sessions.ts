@@ -1,10 +1,12 @@
 // One client's sessions: at most one in its own tab, and others that are isolated or native.
+
 import { randomUUID } from 'node:crypto';
 import type { Deadline } from '../base/deadline.ts';
 import { refusal } from '../base/failure.ts';
 import { quote } from '../base/text.ts';
 import type { Tab } from '../browser/tab.ts';
 import type { Workspace } from '../browser/workspace.ts';
+import { checkOrigin } from '../control/rules.ts';
 import { BrowserSurface } from './browser/surface.ts';
 import type { Surface } from './surface.ts';
 import { Workflow } from './workflow.ts';
@@ -85,6 +87,7 @@ export class Sessions {
     const url = input.pageUrl ?? input.url;
     if (url === undefined || (input.url ?? url) !== url)
       throw refusal('Give either pageUrl (a web page) or url (a native app, ws://…).');
+    checkOrigin(url);
     if (/^wss?:/i.test(url)) return this.connectNative(url, input, deadline);
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
       throw refusal(`${quote(url)} cannot be opened: give a whole http://, https:// or ws:// URL.`);
@@ -146,6 +149,7 @@ export class Sessions {
     if (!isolated && !proxy) return this.workspace.tab().then(() => this.ownSession());
     if (proxy?.username || proxy?.password)
       throw refusal('A proxy that needs a user name and password is not supported.');
+    if (proxy) checkOrigin(proxy.server);
     await this.makeRoom();
     const browser = await this.workspace.browser();
     const contextId = await browser.newContext({ proxyServer: proxy?.server, proxyBypassList: proxy?.bypass });

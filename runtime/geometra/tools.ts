@@ -1,4 +1,5 @@
 import type { Workspace } from '../browser/workspace.ts';
+import { supervised } from '../control/supervise.ts';
 import type { Tool } from '../mcp/tool.ts';
 import { DECLARATIONS, type ToolName } from './declare/declarations.ts';
 import { accepted, type Declaration, text } from './declare/parameters.ts';
@@ -20,7 +21,9 @@ export function geometraTools(workspace: Workspace, left: AbortSignal): Tool[] {
     run: (input, call) =>
       workspace.inTurn(call.deadline, async () => {
         engine ??= import('./engine.ts').then(({ Engine }) => new Engine(workspace, left));
-        return (await engine).run(name as ToolName, input, call);
+        const loaded = await engine;
+        const role = declaration.readOnly ? 'looking' : 'acting';
+        return supervised(workspace, role, call.deadline, () => loaded.run(name as ToolName, input, call));
       }),
   }));
 }

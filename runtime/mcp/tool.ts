@@ -1,6 +1,8 @@
 import type { Deadline } from '../base/deadline.ts';
 import { Failure, refusal } from '../base/failure.ts';
 import { checked, type ObjectSchema } from '../base/schema.ts';
+import { logged } from '../control/log.ts';
+import { checkRulesAreCurrent } from '../control/rules.ts';
 import { checkSize } from './limits.ts';
 
 export type Result = Record<string, unknown>;
@@ -25,6 +27,8 @@ export interface Annotations {
 
 export interface Tool<Input = never> {
   name: string;
+  /** The app whose server offers it. */
+  app?: string;
   description: string;
   /** What clients are shown. */
   inputSchema: ObjectSchema;
@@ -52,10 +56,14 @@ export async function checkedArguments(tool: Tool, input: unknown): Promise<unkn
 }
 
 /** Checks the arguments, then runs the tool. Every way of calling a tool goes through here. */
-export async function runTool(tool: Tool, input: unknown, call: Call): Promise<Result> {
-  if (call.dryRun && !tool.hasDryRun)
-    throw refusal(`${tool.name} has no dry run.`, { step: 'arguments', effect: 'none' });
-  return tool.run((await checkedArguments(tool, input)) as never, call);
+export function runTool(tool: Tool, input: unknown, call: Call): Promise<Result> {
+  const name = tool.app ? `${tool.app}/${tool.name}` : tool.name;
+  return logged(name, call.dryRun || tool.annotations?.readOnlyHint ? 'none' : 'unknown', async () => {
+    checkRulesAreCurrent();
+    if (call.dryRun && !tool.hasDryRun)
+      throw refusal(`${tool.name} has no dry run.`, { step: 'arguments', effect: 'none' });
+    return tool.run((await checkedArguments(tool, input)) as never, call);
+  });
 }
 
 /** A call with nobody listening for progress or images. */

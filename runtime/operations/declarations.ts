@@ -1,5 +1,8 @@
 // What clients are told about a server's tools. The code that runs them is loaded by the first call.
+
 import type { ObjectSchema, Schema } from '../base/schema.ts';
+import { noteLinkWrites } from '../control/link-writes.ts';
+import { checkOperation } from '../control/rules.ts';
 import type { Tool } from '../mcp/tool.ts';
 import type { Parameter } from './api.d.ts';
 import type { Callable, LearnedServer } from './server.ts';
@@ -88,6 +91,7 @@ export function operationTool(
   });
   return {
     name,
+    app: server.manifest.app,
     description,
     inputSchema: schemaWith((schema) => schema),
     acceptedSchema: schemaWith((schema) => ({ ...schema, type: ALSO_ACCEPTED[String(schema.type)] ?? schema.type })),
@@ -95,8 +99,9 @@ export function operationTool(
     annotations: kind === 'read' ? READS : { destructiveHint: destructive, openWorldHint: false },
     hasDryRun: true,
     async run(input, call) {
+      checkOperation(server.manifest.app, name, kind === 'write' && !call.dryRun);
       if (call.dryRun) return (await import('./dry-run.ts')).dryRun(server, operation, input, call);
-      const { perform } = await import('./perform.ts');
+      const { performPermitted: perform } = await import('./permitted.ts');
       const work = (): ReturnType<typeof perform> => perform(server, operation, input, call, !inTurn);
       return inTurn ? server.workspace.inTurn(call.deadline, work) : work();
     },
@@ -170,7 +175,10 @@ function builtInTools(server: LearnedServer): Tool[] {
   ];
 }
 
-export const toolsOf = (server: LearnedServer): Tool[] => [
-  ...server.operations.map((operation) => operationTool(server, operation)),
-  ...builtInTools(server),
-];
+export function toolsOf(server: LearnedServer): Tool[] {
+  noteLinkWrites(server.manifest, server.url);
+  return [
+    ...server.operations.map((operation) => operationTool(server, operation)),
+    ...builtInTools(server).map((tool) => ({ ...tool, app: server.manifest.app })),
+  ];
+}

@@ -1,10 +1,14 @@
 // Runs a caller's script in the browser, never in Node.
+
 import { Script } from 'node:vm';
 import type { Protocol } from 'devtools-protocol';
 import { Failure, messageOf, refusal } from '../base/failure.ts';
 import { withoutSecrets } from '../base/secrets.ts';
 import { Driver } from '../browser/driver.ts';
 import { interruptScript } from '../browser/recovery.ts';
+import { knownEffects } from '../control/log.ts';
+import { limitsWrites } from '../control/rules.ts';
+import { supervised } from '../control/supervise.ts';
 import { type Call, type Result, runTool, type Tool, verbatimResults } from '../mcp/tool.ts';
 import { parametersOf } from './declarations.ts';
 import { showApp } from './inspect.ts';
@@ -12,6 +16,9 @@ import { forgetSuccess } from './reuse.ts';
 import { runInHelperPage } from './script-page.ts';
 import type { Callable, LearnedServer } from './server.ts';
 import { type Effect, Traffic } from './traffic.ts';
+
+/** Under the owner's rules, how long a request that a script did not wait for has to show itself. */
+const LAST_REQUEST_MS = 1000;
 
 export interface Offered {
   operation: Callable;
@@ -88,6 +95,11 @@ class Batch {
   }
 
   async inPage(expression: string): Promise<unknown> {
+    const evaluate = async (): Promise<{ value: unknown }> => ({ value: await this.evaluate(expression) });
+    return (await supervised(this.server.workspace, 'acting', this.call.deadline, evaluate)).value;
+  }
+
+  private async evaluate(expression: string): Promise<unknown> {
     const { deadline } = this.call;
     const tab = await deadline.race(this.server.workspace.tab());
     const traffic = new Traffic(undefined);
@@ -96,13 +108,14 @@ class Batch {
       await showApp(this.server, driver);
       await driver.mainFrame();
       forgetSuccess(tab);
+      if (tab.gate) await deadline.race(tab.gate.admitScript());
       traffic.follow(tab);
       traffic.firstInputAt = performance.now();
       deadline.waitingFor = 'the script to end';
       try {
-        return valueOrThrow(
-          await driver.send('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true }),
-        );
+        const answer = await driver.send('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true });
+        if (tab.gate) await driver.settle({ withinMs: LAST_REQUEST_MS });
+        return valueOrThrow(answer);
       } catch (error) {
         // Nothing short of closing the tab stops a script that loops through timers.
         if (deadline.expired) {
@@ -112,7 +125,7 @@ class Batch {
         throw error;
       } finally {
         traffic.stop();
-        this.effects.add(deadline.expired || !tab.alive ? 'unknown' : traffic.effect);
+        if (!limitsWrites()) this.effects.add(deadline.expired || !tab.alive ? 'unknown' : traffic.effect);
       }
     });
   }
@@ -185,5 +198,6 @@ export async function runScript(
     : {};
   const result = { ...fields, success: true, ...failed };
   verbatimResults.add(result);
+  knownEffects.set(result, batch.effect === 'partial' ? 'done' : batch.effect);
   return result;
 }

@@ -1,4 +1,5 @@
 // A blank page for scripts that call operations, since the app's own page is replaced whenever they navigate.
+
 import type { Protocol } from 'devtools-protocol';
 import type { Deadline } from '../base/deadline.ts';
 import { Failure } from '../base/failure.ts';
@@ -7,6 +8,7 @@ import type { Browser } from '../browser/browser.ts';
 import { interruptScript } from '../browser/recovery.ts';
 import type { Session } from '../browser/session.ts';
 import type { Workspace } from '../browser/workspace.ts';
+import { hasRules } from '../control/rules.ts';
 import hostScript from '../page/script/host.ts?script';
 import { SCRIPT_BINDING, type ScriptRequest } from '../page/script/protocol.ts';
 
@@ -18,13 +20,24 @@ interface HelperPage {
 const idle = new WeakMap<Workspace, HelperPage>();
 let runs = 0;
 
-async function openHelperPage(browser: Browser): Promise<HelperPage> {
+async function newBlankPage(browser: Browser): Promise<string> {
+  if (hasRules()) {
+    // Its content policy does not stop a script from going to an address, or opening a window on one.
+    const { gate, targetId } = await browser.newTab(await browser.newContext());
+    if (gate) gate.isSealed = true;
+    return targetId;
+  }
   // A hidden target is in no tab strip, and ends with our connection.
   const { targetId } = await browser.session.send('Target.createTarget', {
     url: 'about:blank',
     hidden: true,
     background: true,
   });
+  return targetId;
+}
+
+async function openHelperPage(browser: Browser): Promise<HelperPage> {
+  const targetId = await newBlankPage(browser);
   const session = await browser.attachSession(targetId);
   await Promise.all([
     session.send('Runtime.enable'),

@@ -1,5 +1,6 @@
 import { messageOf, refusal } from '../base/failure.ts';
 import { browserStatus, relaunchBrowser, signInByHand } from '../browser/launch/control.ts';
+import { checkMayRedefine } from '../control/rules.ts';
 import type { Call, Result } from '../mcp/tool.ts';
 import { Catalogue } from './catalogue.ts';
 import { listApps } from './listing.ts';
@@ -56,6 +57,7 @@ export async function manage(input: ManageInput, servers: Servers, call: Call): 
       return { success: true, ...(await servers.upkeep.validate(input.app, servers, call)) };
     case 'rollback': {
       if (!input.app) throw refusal('Name the app to roll back.');
+      checkMayRedefine();
       const [app, version = input.version] = splitVersion(input.app);
       return { success: true, ...(await useVersion(app, version)) };
     }

@@ -3,6 +3,7 @@ import type { Deadline } from '../base/deadline.ts';
 import { refusal } from '../base/failure.ts';
 import { Driver } from '../browser/driver.ts';
 import type { Workspace } from '../browser/workspace.ts';
+import { forbidden, hasRules } from '../control/rules.ts';
 import { startChildServer } from '../mcp/client.ts';
 import type { Call, Result, Tool } from '../mcp/tool.ts';
 import { type CataloguedServer, ORIGINAL_ENTRY } from './catalogue.ts';
@@ -21,6 +22,7 @@ export async function openOriginal(
   workspace: Workspace,
   deadline: Deadline,
 ): Promise<OpenServer> {
+  if (hasRules()) throw forbidden(`${app.name} drives the browser by itself, so the owner's rules could not be kept.`);
   const browser = await deadline.race(workspace.browser());
   const socketUrl = (await workspace.connected())?.lease.socketUrl;
   if (!socketUrl) throw refusal('The connection to the browser was lost.');
@@ -40,7 +42,7 @@ export async function openOriginal(
       return tool.run(input, call);
     });
   return {
-    tools: child.tools.map((tool) => ({ ...tool, run: inTurn(tool) })),
+    tools: child.tools.map((tool) => ({ ...tool, app: app.name, run: inTurn(tool) })),
     confidenceOf: () => entry.confidence ?? null,
     usable: () => child.alive && browser.alive,
     close: () => child.close(),

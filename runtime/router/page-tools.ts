@@ -18,6 +18,8 @@ const REACTION_MS = 1000;
 
 const schemaOf = (tool: PageTool): ObjectSchema => ({ ...tool.inputSchema, type: 'object' });
 
+export const isToolName = (name: string): boolean => /^[\w.-]{1,128}$/.test(name);
+
 export const offerOf = (tool: PageTool): Offer => ({
   name: tool.name,
   description: clip(tidy(tool.description).replace(/\p{C}/gu, ''), LONGEST_DESCRIPTION),
@@ -40,7 +42,7 @@ export async function pageTools(driver: Driver): Promise<PageTool[]> {
     stopListening();
   }
   const usable = (tool: PageTool): boolean =>
-    /^[\w.-]{1,128}$/.test(tool.name) && JSON.stringify(schemaOf(tool)).length <= LARGEST_SCHEMA;
+    isToolName(tool.name) && JSON.stringify(schemaOf(tool)).length <= LARGEST_SCHEMA;
   return [...tools.values()].filter(usable).slice(0, MOST_TOOLS);
 }
 
@@ -73,7 +75,7 @@ export async function invokePageTool(driver: Driver, tool: PageTool, input: obje
       deadline.waitingFor = `the page's tool ${tool.name} to answer`;
       await driver.nextChange();
     }
-    if (!responses.has(invocationId)) await driver.settle({ withinMs: REACTION_MS });
+    if (!responses.has(invocationId) || tab.gate) await driver.settle({ withinMs: REACTION_MS });
     const response = responses.get(invocationId);
     if (response) return resultOf(response);
     if (!awaitsPerson) throw refusal(`The page went to ${tab.url} before its tool answered.`);

@@ -13,7 +13,7 @@ export interface Lesson {
 }
 
 /** One browser and one router for a test file, and the means to teach with them. */
-export function useClassroom() {
+export function useClassroom(browserArgs: string[] = []) {
   const servers: Mcp[] = [];
   const room = {
     browser: undefined as unknown as TestBrowser,
@@ -42,7 +42,7 @@ export function useClassroom() {
     },
   };
   beforeAll(async () => {
-    room.browser = await startBrowser();
+    room.browser = await startBrowser(browserArgs);
     room.router = await startRouter({ CHROME_CDP_URL: room.browser.url });
   });
   afterAll(async () => {

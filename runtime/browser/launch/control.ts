@@ -66,6 +66,7 @@ export function signInByHand(
     const hidden = !connected || (connected.lease.kept?.visible === false && canShowWindows());
     if (hidden) await deadline.race(workspace.reconnect({ visible: true }));
     const tab = await show(workspace, url, deadline);
+    await tab.gate?.lend();
     tab.session.tell('Page.bringToFront');
     const status = await deadline.race(describe(workspace, tab.browser));
     if (status.visible) return { ...status, next: 'Sign in in the browser window that has opened.' };

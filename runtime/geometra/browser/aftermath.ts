@@ -4,21 +4,14 @@ import type { Download } from '../../browser/downloads.ts';
 import type { Driver } from '../../browser/driver.ts';
 import type { Exchange } from '../../browser/network.ts';
 import type { Tab } from '../../browser/tab.ts';
-import { isPlainRead } from '../../browser/writes.ts';
+import { isPlainRead, isThirdParty } from '../../browser/writes.ts';
 
 const MOST_REQUESTS = 50;
 /** Chrome announces a new window before it has made the tab, and the tab before it has a URL. */
 const NEW_TAB_MS = 2000;
 const DOWNLOAD_START_MS = 300;
-const TELEMETRY = /analytics|telemetry|metrics|beacon|\b(collect|track|rum|logs?|events?|envelope)\b/i;
 
 const summary = ({ method, url }: Exchange): string => `${method} ${clip(new URL(url).pathname, 100)}`;
-
-const siteOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostname.split('.').slice(-2).join('.') : '');
-
-/** Analytics fail and stall without that saying anything about the action. A form may well be posted to another site. */
-const isThirdParty = ({ url, body, type }: Exchange, tab: Tab): boolean =>
-  type !== 'Document' && siteOf(url) !== siteOf(tab.url) && (!body || TELEMETRY.test(url));
 
 export class Aftermath {
   hasOpenedTab?: true;
@@ -45,7 +38,7 @@ export class Aftermath {
         const matters = exchange.navigates || (/XHR|Fetch|Document/.test(exchange.type) && !isPlainRead(exchange));
         if (
           matters &&
-          (exchange.navigates || !isThirdParty(exchange, tab)) &&
+          (exchange.navigates || !isThirdParty(exchange, tab.url)) &&
           !exchange.polls &&
           this.exchanges.length < MOST_REQUESTS
         )

@@ -75,6 +75,7 @@ export async function printHtml(
   const contextId = await browser.newContext();
   try {
     return await Driver.use(await browser.newTab(contextId), deadline, async (driver) => {
+      await driver.tab.gate?.admitScript();
       await driver.send('Page.setDocumentContent', { frameId: driver.tab.targetId, html: input.html });
       await driver.ask('modelLoaded', ASSETS_MS);
       return printPage(driver, input);

@@ -1,9 +1,11 @@
 // One WebSocket to a GEOM v1 server, and the scene that it has sent.
+
 import { WebSocket } from 'ws';
 import { Changes } from '../../base/changes.ts';
 import type { Deadline } from '../../base/deadline.ts';
 import { Failure, messageOf, refusal } from '../../base/failure.ts';
 import { clip } from '../../base/text.ts';
+import { forbidden, limitsWrites, whyNoWrites } from '../../control/rules.ts';
 import { MalformedFrame, Mirror, type MirroredNode } from '../wire/mirror.ts';
 import {
   CLOSE,
@@ -48,6 +50,9 @@ function isTooIntricate(json: Buffer): boolean {
   }
   return false;
 }
+
+const onlyLooks = (message: ClientMessage): boolean =>
+  message.type === 'resize' || ('eventType' in message && /^(onWheel|onPointerMove)$/.test(message.eventType));
 
 const unanswered = (): Failure =>
   new Failure('timeout', `The app did not acknowledge the input in ${SILENCE_MS / 1000} s. It was not repeated.`);
@@ -122,6 +127,8 @@ export class Connection {
 
   /** Sends inputs in order and waits until the server has run them all. Nothing is ever sent twice. */
   async send(messages: ClientMessage[], deadline: Deadline): Promise<void> {
+    if (limitsWrites() && !messages.every(onlyLooks))
+      throw forbidden(`Any click or key may change a native app, and ${whyNoWrites()}.`);
     deadline.waitingFor = 'the app to acknowledge the input';
     for (let start = 0; start < messages.length; start += BURST) {
       const burst = messages.slice(start, start + BURST);

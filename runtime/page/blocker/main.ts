@@ -1,8 +1,13 @@
 // Runs in the app's own world, in pages and workers, while writes are blocked. It holds back what the browser cannot
 // intercept: messages on open connections, and requests that outlive their page.
-import { HELD_BINDING, HOLDING, isHeartbeat, type Sent } from './protocol.ts';
+import { HELD_BINDING, HOLD_SWITCH, isHeartbeat, type Sent } from './protocol.ts';
 
 const scope = globalThis as unknown as Record<string | symbol, unknown>;
+// Taken now, since a script in the page can replace them later.
+const { apply: callOriginal } = Reflect;
+const { stringify } = JSON;
+const keys: Record<string, boolean> = Object.create(null);
+let holds = 0;
 
 function textOf(data: unknown): string {
   if (data instanceof ArrayBuffer || ArrayBuffer.isView(data)) return new TextDecoder().decode(data as ArrayBuffer);
@@ -24,13 +29,12 @@ function hold<Owner>(
   const original: unknown = owner && Reflect.get(owner, method);
   if (!owner || typeof original !== 'function') return;
   const apply = (_: unknown, self: Owner, args: unknown[]): unknown => {
-    const sent = scope[HOLDING] ? describe(self, args) : undefined;
-    if (!sent || sent.method === 'GET' || (sent.method === 'WS' && isHeartbeat(sent.body)))
-      return Reflect.apply(original, self, args);
-    (scope[HELD_BINDING] as ((text: string) => void) | undefined)?.(JSON.stringify(sent));
+    const sent = holds ? describe(self, args) : undefined;
+    if (!sent || sent.method === 'GET') return callOriginal(original, self, args);
+    (scope[HELD_BINDING] as ((text: string) => void) | undefined)?.(stringify(sent));
     return instead();
   };
-  Reflect.set(owner, method, new Proxy(original, { apply }));
+  Reflect.set(owner, method, new Proxy(original, Object.assign(Object.create(null), { apply })));
 }
 
 const absolute = (url: unknown): string => new URL(url as string, location.href).href;
@@ -43,11 +47,8 @@ function lateRequest([input, init]: unknown[], isLate: boolean): Sent | undefine
 }
 
 function install(): void {
-  const message = ({ url = location.href }: { url?: string }, [data]: unknown[]): Sent => ({
-    method: 'WS',
-    url,
-    body: textOf(data),
-  });
+  const message = ({ url = location.href }: { url?: string }, args: unknown[]): Sent | undefined =>
+    isHeartbeat(args[0]) ? undefined : { method: 'WS', url, body: textOf(args[0]) };
   hold(globalThis.WebSocket?.prototype, 'send', message, () => {});
   hold(globalThis.RTCDataChannel?.prototype, 'send', message, () => {});
   const beacon = (_: unknown, [url, data]: unknown[]): Sent => ({
@@ -68,5 +69,13 @@ function install(): void {
   for (const name of ['WebSocketStream', 'WebTransport']) Reflect.deleteProperty(globalThis, name);
 }
 
-if (!(HOLDING in scope)) install();
-Object.defineProperty(globalThis, HOLDING, { value: true, configurable: true });
+function setHold(key: string, isOn: boolean): void {
+  if (typeof key !== 'string' || !keys[key] === !isOn) return;
+  keys[key] = isOn;
+  holds += isOn ? 1 : -1;
+}
+
+if (!(HOLD_SWITCH in scope)) {
+  install();
+  Object.defineProperty(globalThis, HOLD_SWITCH, { value: setHold });
+}
