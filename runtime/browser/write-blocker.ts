@@ -172,7 +172,7 @@ export class WriteBlocker {
     session.on('Runtime.executionContextCreated', ({ context }) => ids.add(context.id));
     session.on('Runtime.executionContextDestroyed', ({ executionContextId }) => ids.delete(executionContextId));
     session.on('Page.frameRequestedNavigation', ({ disposition }) => {
-      if (/^new/.test(disposition)) this.tabAskedAt = performance.now();
+      if (disposition.startsWith('new')) this.tabAskedAt = performance.now();
     });
     session.on('Runtime.executionContextsCleared', () => ids.clear());
     session.on('Runtime.bindingCalled', ({ name, payload }) => name === HELD_BINDING && this.noteReport(payload));
