@@ -44,6 +44,7 @@ function bestKey(seen: Seen, example: string): (Key & { firmness: number }) | un
 export class Binder {
   /** For each hinted value, the firmest tie that it has anywhere in the demonstration. */
   private readonly firmest = new Map<string, number>();
+  private readonly firstKeys = new Map<Draft, Key>();
   private hasJustAdded = false;
 
   constructor(
@@ -64,6 +65,13 @@ export class Binder {
 
   /** `label` names a new parameter if the page gives it no better name. */
   bind(seen: Seen, context: PickContext, label: string): Bound {
+    const bound = this.bindingOf(seen, context, label);
+    for (const [key, draft] of bound.drafts)
+      if (!this.firstKeys.has(draft) && !key.piece.inTarget) this.firstKeys.set(draft, key);
+    return bound;
+  }
+
+  private bindingOf(seen: Seen, context: PickContext, label: string): Bound {
     const bound = this.known(seen);
     const isPicked = bound.text !== undefined || bound.item !== undefined;
     const added = isPicked
@@ -134,12 +142,10 @@ export class Binder {
         key.firmness >= Math.min(FIRMNESS.inRecord, this.firmest.get(example) ?? 0) &&
         (key.scope.twins > 0 || key.firmness >= (this.firmest.get(example) ?? 0))
       );
-    return (
-      key.firmness === FIRMNESS.inRecord &&
-      (key.scope.twins > 0 ||
-        (draft.uses.has('picked') && key.scope.pieces.every(({ others }) => !others.length)) ||
-        draft.uses.has('picked'))
-    );
+    // Around the whole list, a record's row is near every control.
+    const first = this.firstKeys.get(draft);
+    const isAroundList = first?.piece.holder === key.piece.holder && first.piece.up < key.piece.up && !key.scope.twins;
+    return key.firmness === FIRMNESS.inRecord && !isAroundList && (key.scope.twins > 0 || draft.uses.has('picked'));
   }
 
   /** With no hints, a few typed letters stand for the option that they led to, and not the other way round. */
@@ -166,7 +172,7 @@ export class Binder {
     );
     if (query) return Object.assign(query.draft, { example: value });
     const column =
-      /^(text|column_\d+|span|label)$/.test(piece.label) || piece.label.includes(snakeCase(value) || '\0')
+      /^(.{1,2}|text|column_\d+|span|label)$/.test(piece.label) || piece.label.includes(snakeCase(value) || '\0')
         ? ''
         : piece.label;
     const name =

@@ -118,7 +118,11 @@ export function guessKey(seen: Seen, context: PickContext): Key | undefined {
     const key = tellingKey(scope, seen);
     const isReachable =
       key && (key.piece.inTarget || scope.twins > 0 || scope.pieces.every(({ others }) => !others.length));
-    if (key && isReachable && dataScore(key, seen, context) > 0) return key;
+    const isButton =
+      key?.piece.inTarget &&
+      seen.role === 'button' &&
+      (isCommandText(key.value) || seen.features.includes('@type=submit'));
+    if (key && isReachable && !isButton && dataScore(key, seen, context) > 0) return key;
   }
   return undefined;
 }

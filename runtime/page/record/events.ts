@@ -70,7 +70,6 @@ export interface FieldFacts {
   initial?: string;
   /** It is one choice in a group of radio buttons or checkboxes. */
   isChoice: boolean;
-  options?: string[];
 }
 
 /** An element as it was just before it was acted on. */

@@ -1,5 +1,5 @@
 // Describes an element as it is just before it is acted on.
-import { clip, tidy } from '../../base/text.ts';
+import { clip } from '../../base/text.ts';
 import { idOf } from '../dom/handles.ts';
 import { nameOf, roleOf } from '../dom/names.ts';
 import { CONTROLS } from '../dom/state.ts';
@@ -18,7 +18,6 @@ import { scopesOf } from './scopes.ts';
 
 const MOST_COMPARED = 120;
 const MOST_RIVALS_PER_DEPTH = 5;
-const MOST_OPTIONS = 30;
 
 /** On a large page, the nearest look-alikes and an even sample of the rest. */
 function sampleAround(elements: Element[], target: Element): Element[] {
@@ -84,10 +83,6 @@ export function isChoice(field: Element): boolean {
 function factsOf(field: Element): FieldFacts {
   const value = isSecretField(field) ? undefined : valueOf(field);
   const { label, multiple } = describeField(field) ?? { label: '' };
-  const options =
-    field instanceof HTMLSelectElement
-      ? [...field.options].slice(0, MOST_OPTIONS).map((option) => tidy(option.label))
-      : undefined;
   return {
     kind: kindOf(field),
     label: clip(label, 120),
@@ -98,7 +93,6 @@ function factsOf(field: Element): FieldFacts {
     multiple: Boolean(multiple),
     initial: typeof value === 'string' ? clip(value, 5000) : undefined,
     isChoice: isChoice(field),
-    options,
   };
 }
 
