@@ -1,3 +1,4 @@
+import { debuglog } from 'node:util';
 import connect, { type Client } from 'chrome-remote-interface';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { Failure } from '../base/failure.ts';
@@ -5,6 +6,19 @@ import { Failure } from '../base/failure.ts';
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
 type Listener = (params: never) => void;
+
+const debug = debuglog('webmcp-cdp');
+
+/** Names and times only: arguments may hold anything. */
+function logRoundTrip(method: string, params: unknown, answer: Promise<unknown>): void {
+  const sentAt = performance.now();
+  const inPage = /webmcp\.\w+/.exec(
+    (params as { functionDeclaration?: string } | undefined)?.functionDeclaration ?? '',
+  );
+  const log = (): void =>
+    debug('%s +%s %s', sentAt.toFixed(1), (performance.now() - sentAt).toFixed(1), inPage?.[0] ?? method);
+  answer.then(log, log);
+}
 
 /** The tab, worker or browser at the other end has gone. */
 export class Disconnected extends Failure {
@@ -63,6 +77,7 @@ export class Session {
     return new Promise((resolve, reject) => {
       this.pending.add(reject);
       const answer = this.client.send(method, params ?? {}, this.id) as Promise<Commands[Method]['returnType']>;
+      if (debug.enabled) logRoundTrip(method, params, answer);
       void answer.then(resolve, reject).finally(() => this.pending.delete(reject));
     });
   }
