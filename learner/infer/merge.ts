@@ -82,12 +82,23 @@ function joinEvidence(older: Evidence, newer: Evidence, variable: string[]): Evi
   if (lands === undefined) throw new Unmergeable('they lead to different pages');
   const markers = newer.markers?.filter((marker) => older.markers?.includes(marker) ?? true);
   const harmless = [...new Set([...(older.harmless ?? []), ...(newer.harmless ?? [])])];
+  const appears = newer.appears?.filter((hash) => older.appears?.includes(hash) ?? true);
+  const isAlways = (request: string): boolean =>
+    [older, newer].every(({ others }) => others?.some((it) => it.request === request));
+  const others = new Map(
+    [...(older.others ?? []), ...(newer.others ?? [])].map(({ request, withinMs }) => [
+      request,
+      { request, withinMs: isAlways(request) ? withinMs : undefined },
+    ]),
+  );
   if (markers?.length === 0) throw new Unmergeable('their writes have nothing in common');
   return {
     ...newer,
     fields: inBoth(older.fields, newer.fields),
     answer: inBoth(older.answer, newer.answer),
     markers,
+    appears: appears?.length ? appears : newer.appears,
+    others: others.size ? [...others.values()] : undefined,
     lands: lands || undefined,
     announces: older.announces && newer.announces,
     harmless: harmless.length ? harmless : undefined,

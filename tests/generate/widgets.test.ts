@@ -1,7 +1,9 @@
-// Kinds of task that the servers we ship depend on.
+// Kinds of task that merging, the review and the servers we ship depend on.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { waitingTraces } from '../../learner/record/store.ts';
+import { Draft } from '../../learner/teach/draft.ts';
 import { redirect, type Site, startSite } from '../support/site.ts';
 import { useClassroom } from '../support/teach.ts';
 
@@ -25,6 +27,14 @@ beforeAll(async () => {
         .split('/')
         .map((part) => `<p>${part}</p>`)
         .join(''),
+    '/post': `<div role="toolbar"><button class="mode">Preview</button><button class="mode">Share</button><button class="mode">Print</button></div>
+      <button id="pin">Pin</button> <button id="save">Save</button>
+      <script>${POST}
+        const chosen = {};
+        for (const mode of document.querySelectorAll('.mode')) mode.onclick = () => (chosen.mode = mode.textContent);
+        pin.onclick = () => (chosen.pinned = true);
+        save.onclick = () => post(chosen);
+      </script>`,
     '/teams': `<select id="free" multiple aria-label="Available"><option>Design<option>Sales<option>Legal<option>Support</select>
       <button id="add">Choose</button> <select id="taken" multiple aria-label="Chosen"></select> <button id="save">Save</button>
       <input id="key" aria-label="Key"> <input id="text" aria-label="Value"> <button id="put">Put</button>
@@ -90,4 +100,35 @@ test('fields may hand their values on, a picked record stays the one meant, and 
   expect(stored()).toEqual(['Legal', 'Design', 'desk=window']);
   await server.must('remove_tag', { title: 'Museum day', tag: 'weekend' });
   expect(stored()).toEqual({ title: 'Museum day', tag: 'weekend' });
+});
+
+test('a pressed button becomes a parameter if another is pressed the next time, or if the person says so', async () => {
+  const pressing = (name: string, ...labels: string[]) =>
+    room.teach('buttons', {
+      name,
+      url: `${site.url}/post`,
+      async act(page) {
+        for (const label of [...labels, 'Save']) await page.getByText(label).click();
+      },
+    });
+  expect((await pressing('set_mode', 'Preview')).parameters).toEqual([]);
+  expect((await pressing('set_mode', 'Share', 'Pin')).parameters).toMatchObject([
+    { name: 'choice', required: true, example: 'Share' },
+    { name: 'pin', type: 'boolean', required: false },
+  ]);
+  await pressing('change_mode', 'Preview');
+  vi.stubEnv('WEBMCP_HOME', room.router.home);
+  const draft = new Draft((await waitingTraces('buttons', 'change_mode')).recordings[0]!);
+  expect(draft.constants).toContain('Preview');
+  await draft.makeParameter('Preview', 'Mode name');
+  vi.unstubAllEnvs();
+
+  const server = await room.serve('buttons');
+  await server.must('set_mode', { choice: 'Print', pin: true });
+  expect(stored()).toEqual({ mode: 'Print', pinned: true });
+  await server.must('set_mode', { choice: 'Preview', pin: false });
+  expect(stored()).toEqual({ mode: 'Preview' });
+  expect(await server.mustFail('set_mode', { choice: 'Pin' })).toMatchObject({ effect: 'none' });
+  await server.must('change_mode', { mode_name: 'Share' });
+  expect(stored()).toEqual({ mode: 'Share' });
 });
