@@ -22,7 +22,7 @@ import { Scout } from './scout.ts';
 export const DEFAULT_BUDGET_MS = 100_000;
 /** For closing the contexts and storing what was found. */
 const WRAP_UP_MS = 30_000;
-const TASK_MS = 40_000;
+const TASK_MS = 60_000;
 const SCOUTS = 3;
 const MOST_OPERATIONS = 80;
 

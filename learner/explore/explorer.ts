@@ -87,9 +87,11 @@ export class Explorer {
     if (hasMoved && (!frontier.isNew(shape) || (isLoaded && idsIn(sight.url).length))) return;
     this.pageCount += Number(hasMoved || isLoaded);
 
-    const lists = route.record
-      ? []
-      : news.lists.filter((list, index) => index === 0 || isPlural(nounIn(list.heading))).slice(0, MOST_LISTS);
+    // An editor, and the sections of a page of settings, look like records with their own commands.
+    const lists =
+      route.record || verbIn(route.label) || /^settings?$/i.test(route.label)
+        ? []
+        : news.lists.filter((list, index) => index === 0 || isPlural(nounIn(list.heading))).slice(0, MOST_LISTS);
     const noun = route.record ? route.noun : nounOf(route, sight) || route.noun;
     const here = { ...route, noun, listUrl: route.listUrl ?? route.url };
     // One record outside a table, or a list with no name, may be a selection or a feed. Others are better ways in.
@@ -105,7 +107,9 @@ export class Explorer {
     }
     const inForms = new Set(sight.forms.flatMap(({ buttonIds }) => buttonIds));
     const isEditor = sight.before?.frame === sight.frame && news.forms.length > 0 && route.label !== '';
-    for (const control of news.controls.filter(({ record }) => record === undefined)) {
+    for (const control of news.controls.filter(
+      ({ record }) => record === undefined || (route.record && record === route.values[route.record]),
+    )) {
       // A form's other buttons are variants of its Save, unless they do something else to the record.
       const isOtherVerb = !/^(create|update|comment|submit|)$/.test(verbIn(control.label) ?? '');
       const isCommand = route.record !== undefined && isOtherVerb && ['', noun].includes(nounIn(control.label));

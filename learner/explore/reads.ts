@@ -1,6 +1,6 @@
 // Demonstrates lists, search boxes and filters. These really run, since they change nothing.
 import { snakeCase, words } from '../../runtime/base/text.ts';
-import type { Control, View } from '../../runtime/page/explore/view.ts';
+import { type Control, MOST_NAMES, type View } from '../../runtime/page/explore/view.ts';
 import type { List } from '../../runtime/page/record/events.ts';
 import type { Cell } from '../../runtime/page/targets/rows.ts';
 import type { Trace } from '../record/trace.ts';
@@ -53,12 +53,16 @@ async function keep(
   say: (things: string) => string,
   values: Record<string, string>,
   shown: string[] | List[],
+  seen = shown.length,
 ): Promise<Trace | undefined> {
   const { app, scout, route, findings } = outing;
   const returns = shown.filter((each) => typeof each === 'string').slice(0, 3);
   const borrowed = shown.filter((each) => typeof each !== 'string');
   const trace = await scout.trace({ app, name: '', hints: { values: { ...route.values, ...values }, returns } });
   const things = spoken((findings.freeName(names) ?? '').replace(/^[a-z]+_|_by_.*/g, ''));
+  // A feed beside the list may mention the same records.
+  const isSeen = ({ count, rows }: List): boolean =>
+    rows.flat().some(({ text }) => text.includes(returns[0] ?? '')) && (seen >= MOST_NAMES || count <= seen * 1.5 + 1);
   // A table's headings name its columns. Elsewhere only the one that names the record is known.
   const named = (list: List): List => {
     const slot = list.rows.flat().find(({ text }) => text === returns[0])?.slot;
@@ -69,7 +73,7 @@ async function keep(
       rows: list.rows.map((cells) => cells.map((cell) => (isName(cell) ? { ...cell, name: 'name' } : cell))),
     };
   };
-  const ending = { ...trace.ending, lists: borrowed.length ? borrowed : trace.ending.lists.map(named) };
+  const ending = { ...trace.ending, lists: borrowed.length ? borrowed : trace.ending.lists.filter(isSeen).map(named) };
   return findings.add(names, {
     ...trace,
     steps: trace.steps.map((step) => ({ ...step, untouched: undefined })),
@@ -98,10 +102,17 @@ export async function demonstrateSearch(outing: Outing, box: SearchBox, record: 
           .sort((a, b) => b.length - a.length)[0] ?? record)
       : 'sampleqz';
   await scout.fill({ frame: sight.frame, id: box.id }, query, { plain: true });
-  await scout.give(false, async () => box.isInForm && scout.driver.input.press('Enter'));
-  await scout.driver.settle({ withinMs: SEARCH_SETTLE_MS, drawn: true });
-  const after = await scout.look();
   const listed = ({ lists }: Sight): string => JSON.stringify(lists.map((list) => list.names));
+  const results = async (): Promise<Sight> => {
+    await scout.driver.settle({ withinMs: SEARCH_SETTLE_MS, drawn: true });
+    return scout.look();
+  };
+  let after = await results();
+  // Where results come as one types, Enter would open the first of them.
+  if (listed(after) === listed(sight)) {
+    await scout.give(false, () => scout.driver.input.press('Enter'));
+    after = await results();
+  }
   const isFound = typeof record !== 'string' || after.lists.some((list) => list.names.includes(record));
   if (!isFound || (after.url === sight.url && listed(after) === listed(sight))) {
     const why = scout.held.length
@@ -115,6 +126,7 @@ export async function demonstrateSearch(outing: Outing, box: SearchBox, record: 
     (things) => `Search ${things} for a text.`,
     { query },
     typeof record === 'string' ? [record] : record,
+    MOST_NAMES,
   );
 }
 

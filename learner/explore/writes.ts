@@ -1,6 +1,6 @@
 // Demonstrates a form or a button. The write is blocked, and stands in for the save.
 
-import { snakeCase } from '../../runtime/base/text.ts';
+import { snakeCase, words } from '../../runtime/base/text.ts';
 import type { Frame } from '../../runtime/browser/frames.ts';
 import type { Held } from '../../runtime/browser/write-blocker.ts';
 import { carrierOf } from '../../runtime/operations/requests.ts';
@@ -28,9 +28,11 @@ export function submitOf({ buttonIds }: Form, controls: Control[]): Control | un
     Number(/^(save|ok|done|confirm|create|submit)\b/i.test(label)) -
     Number(/\b(and|another|continue|draft|preview|test)\b/i.test(label)) -
     Number(isRed || isDestructiveText(label)) * 1.5 -
+    // An editor's toolbar has buttons such as "Add a table".
+    Math.min(words(label).length, 4) * 0.1 -
     Number(opensMenu || /^(cancel|close|back|search|filter|go|discard|log|sign)\b/i.test(label)) * 9;
   const [best] = controls.filter(({ id }) => buttonIds.includes(id)).sort((a, b) => merit(b) - merit(a));
-  return best && merit(best) >= 0.5 ? best : undefined;
+  return best && merit(best) > 0 ? best : undefined;
 }
 
 async function fieldsOf({ scout: { driver }, sight }: Outing, form: Form): Promise<Field[]> {

@@ -6,9 +6,10 @@ import { holdersIn, pieceOf, textOf } from '../dom/text.ts';
 import { closest, contains, lineage, parentOf, queryAll } from '../dom/tree.ts';
 import { isFiller } from '../targets/rows.ts';
 import { BUTTONS, destinationOf, FOOTER, isChrome, labelOf, OVERLAYS, PRESSABLE } from './parts.ts';
+import { MOST_NAMES } from './view.ts';
 
 const MOST_TEXTS = 1500;
-const MOST_ROWS = 12;
+
 const LONGEST_NAME = 100;
 const TYPED_INTO = 'textarea, select, input:not([type=hidden], [type=checkbox], [type=submit], [type=button])';
 const NOT_LISTS = `${FOOTER}, ${OVERLAYS}, [role=menu], [role=tab], [role=toolbar], [role=listbox]`;
@@ -96,7 +97,7 @@ function groupsOfItems(): Element[][] {
 /** The page's lists of records, the longest first. */
 export function recordLists(): Entry[][] {
   const lists = groupsOfItems().flatMap((items) => {
-    const entries = items.slice(0, MOST_ROWS).flatMap((item) => entryOf(item) ?? []);
+    const entries = items.slice(0, MOST_NAMES).flatMap((item) => entryOf(item) ?? []);
     const records = entries.filter(isRecord);
     const isVaried = new Set(records.map(({ name }) => name)).size * 2 > records.length;
     return records.length * 3 > entries.length * 2 && isVaried ? [records] : [];

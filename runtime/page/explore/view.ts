@@ -1,6 +1,9 @@
 // What a page offers, as the explorer is told it.
 import type { FieldInfo } from '../fields/describe.ts';
 
+/** A list is known by its first few records. */
+export const MOST_NAMES = 12;
+
 export interface Control {
   id: number;
   /** Finds it again after the page has been loaded afresh. */
