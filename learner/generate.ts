@@ -12,6 +12,7 @@ import { versionOf } from '../runtime/router/versions.ts';
 import { type Edit, editsOf, meantName } from './generation/edits.ts';
 import { emitWithOwnFiles, type OwnFiles, ownFiles } from './generation/own-files.ts';
 import { edited, extending, inferringAgain, type Plan, type Previous, repairing } from './generation/plan.ts';
+import { checkSecretsStayHome } from './generation/secret-owners.ts';
 import { type Gathered, gather } from './generation/taught.ts';
 import { activeServer, publishServer } from './install/publish.ts';
 import {
@@ -129,6 +130,7 @@ async function makeVersion(app: string, mode: Mode, edits: Edit[], checkHeld: ()
     origins: [...new Set([...(kept?.origins ?? []), ...lessons.flatMap(({ origins }) => origins.slice(1))])],
     operations: [...operations.values()].map(({ lesson }) => lesson.operation),
   };
+  await checkSecretsStayHome(manifest);
   const sources = Object.fromEntries([...operations].map(([operation, { files }]) => [operation, files]));
   const path = await publishServer(manifest, async (folder) => {
     await emitWithOwnFiles(manifest, folder, previous?.own);

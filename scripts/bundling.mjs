@@ -4,10 +4,14 @@ import { build } from 'esbuild';
 
 export const SCRIPT_SUFFIX = '?script';
 
+/** The files that went into page scripts, which the outer bundle knows only as text. */
+export const pageInputs = new Set();
+
 /** Bundles a page-side module into the text that is injected into pages. */
 export async function pageScript(entry) {
   const options = { bundle: true, format: 'iife', minify: true, target: 'chrome120', write: false };
-  const { outputFiles } = await build({ ...options, entryPoints: [entry] });
+  const { outputFiles, metafile } = await build({ ...options, entryPoints: [entry], metafile: true });
+  for (const path of Object.keys(metafile.inputs)) pageInputs.add(path);
   return outputFiles[0].text;
 }
 

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, closeSync, fdatasyncSync, fstatSync, openSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
+import { cardNumbersIn } from '../../runtime/base/cards.ts';
 import { refusal } from '../../runtime/base/failure.ts';
 import type { ObjectSchema } from '../../runtime/base/schema.ts';
 import { homeFolder } from '../../runtime/base/settings.ts';
@@ -28,6 +29,10 @@ type Entry = Omit<KnownRow, 'input'> & { state: RowState };
 const hash = (data: unknown): string =>
   createHash('sha256').update(JSON.stringify(data)).digest('base64url').slice(0, 22);
 
+/** A card number could be found from its hash. Its last digits still tell rows apart. */
+const withoutCards = (text: string): string =>
+  cardNumbersIn(text).reduce((rest, card) => rest.replace(card, card.slice(-4)), text);
+
 export function identify(rows: InputRow[], { properties }: ObjectSchema): KnownRow[] {
   const seen = new Map<string, number>();
   return rows.map((row) => {
@@ -37,7 +42,9 @@ export function identify(rows: InputRow[], { properties }: ObjectSchema): KnownR
       .map(([name, value]) =>
         hash([
           name,
-          [value].flat().map((item) => (typeof item === 'object' ? item : String(item as string).normalize())),
+          [value]
+            .flat()
+            .map((item) => (typeof item === 'object' ? item : withoutCards(String(item as string).normalize()))),
         ]),
       )
       .sort();

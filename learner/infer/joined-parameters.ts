@@ -1,5 +1,5 @@
 // The parameters of a merged operation. Each is a pair: what the older and the newer demonstration had in one place.
-import { snakeCase } from '../../runtime/base/text.ts';
+import { snakeCase, words } from '../../runtime/base/text.ts';
 import { decoded } from '../../runtime/operations/address.ts';
 import { PAGING } from '../../runtime/operations/declarations.ts';
 import type { Parameter, Step } from '../../runtime/operations/manifest.ts';
@@ -8,6 +8,8 @@ import type { Fill, Filler } from './align.ts';
 import type { Lesson } from './infer.ts';
 import { plainLabel } from './parameters.ts';
 import { exampleOf, isSame, type Rename } from './revise.ts';
+
+const MOST_SWITCH_WORDS = 4;
 
 export type Side = 'older' | 'newer';
 
@@ -59,7 +61,10 @@ export class JoinedParameters {
   }
 
   addSwitch(label: string, steps: string): string {
-    return this.add({ label, description: `Whether to ${plainLabel(steps)}` }).id;
+    // A control with a long name may be saying something that only an agent would read.
+    const isBrief = words(label).length <= MOST_SWITCH_WORDS;
+    const description = `Whether to ${isBrief ? plainLabel(steps) : 'take the further step'}`;
+    return this.add({ label: isBrief ? label : 'further_step', description }).id;
   }
 
   readonly isOneSided = (id: string): boolean => !this.pair(id).older || !this.pair(id).newer;

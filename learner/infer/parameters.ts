@@ -108,8 +108,8 @@ export class Parameters {
 
   /** What to call a field or a control. Text beside it that belongs to a record will not do, and its markup is asked instead. */
   labelOf(seen?: Seen): string {
-    const { field, name = '', features = [], scopes = [] } = seen ?? {};
-    const label = field?.label || name;
+    const { field, name = '', caption = name, features = [], scopes = [] } = seen ?? {};
+    const label = field?.label || caption;
     const isGuess = field?.isNamedByNeighbour ?? true;
     const holdsValue =
       this.having((example, { uses }) => uses.size > 0 && example.length > 2 && standsIn(label, example)) !== undefined;

@@ -1,5 +1,4 @@
 // Watches a tab, and the tabs that it opens, while someone demonstrates a task. It gives no input.
-
 import type { Deadline } from '../../runtime/base/deadline.ts';
 import { refusal } from '../../runtime/base/failure.ts';
 import { withoutSecrets } from '../../runtime/base/secrets.ts';

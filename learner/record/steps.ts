@@ -1,4 +1,5 @@
 // Collects what pages report into the steps of a trace.
+import { cardNumbersIn } from '../../runtime/base/cards.ts';
 import { rememberSecret } from '../../runtime/base/secrets.ts';
 import type { Heard } from '../../runtime/page/record/events.ts';
 import { MOST_STEPS, type Trace, type TraceStep } from './trace.ts';
@@ -73,14 +74,30 @@ export class StepLog {
 
   /** Numbers the secrets in the steps, and returns them in that order. */
   sealSecrets(): string[] {
+    this.sealCardParts();
     const secrets = [...new Set(this.typedSecrets.values())];
     for (const [step, value] of this.typedSecrets) step.secret = secrets.indexOf(value);
     secrets.forEach(rememberSecret);
     return secrets;
   }
 
+  /** Four boxes in a row that together hold a card number. */
+  private sealCardParts(): void {
+    const fills = this.steps.filter(({ action }) => action === 'fill');
+    const values = fills.map((step) => this.typedSecrets.get(step) ?? String(step.value));
+    for (const start of fills.keys()) {
+      const parts = values.slice(start, start + 4);
+      if (!parts.every((part) => /^\d{4}$/.test(part)) || !cardNumbersIn(parts.join('')).length) continue;
+      rememberSecret(parts.join(''));
+      for (const [index, step] of fills.slice(start, start + 4).entries()) {
+        this.typedSecrets.set(step, parts[index] as string);
+        step.value = undefined;
+      }
+    }
+  }
+
   private setValue(step: TraceStep, value: string): void {
-    if (this.typedSecrets.has(step)) this.typedSecrets.set(step, value);
+    if (this.typedSecrets.has(step) || cardNumbersIn(value).length) this.typedSecrets.set(step, value);
     step.value = this.typedSecrets.has(step) ? undefined : value;
   }
 

@@ -1,5 +1,4 @@
 // One client's sessions: at most one in its own tab, and others that are isolated or native.
-
 import { randomUUID } from 'node:crypto';
 import type { Deadline } from '../base/deadline.ts';
 import { refusal } from '../base/failure.ts';

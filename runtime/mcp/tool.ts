@@ -1,6 +1,7 @@
 import type { Deadline } from '../base/deadline.ts';
 import { Failure, refusal } from '../base/failure.ts';
 import { checked, type ObjectSchema } from '../base/schema.ts';
+import { rememberCardsIn } from '../base/secrets.ts';
 import { logged } from '../control/log.ts';
 import { checkRulesAreCurrent } from '../control/rules.ts';
 import { checkSize } from './limits.ts';
@@ -49,6 +50,7 @@ export const verbatimResults = new WeakSet<Result>();
 export async function checkedArguments(tool: Tool, input: unknown): Promise<unknown> {
   try {
     checkSize(input);
+    rememberCardsIn(input);
     return await checked(tool.acceptedSchema ?? tool.inputSchema, input ?? {}, `arguments for ${tool.name}`);
   } catch (error) {
     throw Failure.from(error).with({ step: 'arguments', effect: 'none' });

@@ -1,5 +1,4 @@
 // What clients are told about a server's tools. The code that runs them is loaded by the first call.
-
 import type { ObjectSchema, Schema } from '../base/schema.ts';
 import { noteLinkWrites } from '../control/link-writes.ts';
 import { checkOperation } from '../control/rules.ts';

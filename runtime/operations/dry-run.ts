@@ -1,6 +1,6 @@
 // Runs an operation in a throwaway context with every write blocked, and shows what it would have sent.
 import { Failure } from '../base/failure.ts';
-import { isSecretUrlKey } from '../base/secrets.ts';
+import { isSecretPair } from '../base/secrets.ts';
 import { clip } from '../base/text.ts';
 import { readAppCopy } from '../browser/app-copy.ts';
 import { WAIT_SLICE_MS } from '../browser/driver.ts';
@@ -86,7 +86,7 @@ function shownBody(body: string): unknown {
   const valueOf = (key: string): unknown => (form.getAll(key).length > 1 ? form.getAll(key) : form.get(key));
   const data =
     parsedJson(body) ?? (form.size ? Object.fromEntries([...form.keys()].map((key) => [key, valueOf(key)])) : body);
-  const text = JSON.stringify(data, (key, value) => (isSecretUrlKey(key) && key !== 'code' ? '[secret]' : value));
+  const text = JSON.stringify(data, (key, value) => (isSecretPair(key, String(value)) ? '[secret]' : value));
   return text.length > LONGEST_BODY ? clip(text, LONGEST_BODY) : JSON.parse(text) || undefined;
 }
 

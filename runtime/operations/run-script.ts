@@ -1,5 +1,4 @@
 // Runs a caller's script in the browser, never in Node.
-
 import { Script } from 'node:vm';
 import type { Protocol } from 'devtools-protocol';
 import { Failure, messageOf, refusal } from '../base/failure.ts';

@@ -1,5 +1,4 @@
 // A blank page for scripts that call operations, since the app's own page is replaced whenever they navigate.
-
 import type { Protocol } from 'devtools-protocol';
 import type { Deadline } from '../base/deadline.ts';
 import { Failure } from '../base/failure.ts';

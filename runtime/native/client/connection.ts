@@ -1,5 +1,4 @@
 // One WebSocket to a GEOM v1 server, and the scene that it has sent.
-
 import { WebSocket } from 'ws';
 import { Changes } from '../../base/changes.ts';
 import type { Deadline } from '../../base/deadline.ts';

@@ -1,4 +1,5 @@
 import { tidy } from '../../base/text.ts';
+import { isSecretField } from '../fields/kinds.ts';
 import { isVisible } from './state.ts';
 import { childrenOf, parentOf, rootsIn, shadowRootOf } from './tree.ts';
 
@@ -31,7 +32,7 @@ export function holderOf(text: Text): Element | null {
 
 /** The piece of text that `holder` itself shows, leaving out what its other children hold. */
 export function pieceOf(holder: Element): string {
-  if (holder instanceof HTMLInputElement) return tidy(holder.value);
+  if (holder instanceof HTMLInputElement) return isSecretField(holder) ? '' : tidy(holder.value);
   if (holder instanceof HTMLImageElement) return tidy(holder.alt);
   const splits = holder.querySelector(':scope > br') !== null;
   const own = (node: Node): string => {
@@ -57,7 +58,7 @@ export function holdersIn(scope?: Element, wanted: (raw: string) => boolean = Bo
       if (raw && wanted(raw)) add(holderOf(walker.currentNode as Text));
     }
     for (const input of root.querySelectorAll<HTMLInputElement>(TEXT_INPUTS)) {
-      if (holders.size < most && input.value && wanted(input.value)) add(input);
+      if (holders.size < most && input.value && wanted(input.value) && !isSecretField(input)) add(input);
     }
   }
   return [...holders];

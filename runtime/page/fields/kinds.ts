@@ -1,4 +1,5 @@
 // What kind of field an element is, and what it holds.
+import { cardNumbersIn } from '../../base/cards.ts';
 import { tidy } from '../../base/text.ts';
 import { closest, lineage, queryAll } from '../dom/tree.ts';
 
@@ -13,7 +14,12 @@ export const NATIVE =
 const BLOCKS = 'p, div, h1, h2, h3, h4, h5, h6, ul, ol, li, blockquote, pre';
 const PICKER_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc)/;
-const SECRET_NAME = /passw(or)?d|passphrase|\b(otp|totp|cvv|cvc|pin)\b|card.?number|api.?key|secret|access.?token/i;
+const SECRET_NAME =
+  /passw(or)?d|passphrase|\b(otp|totp|cvv|cvc|pin)\b|card.?(number|no\b)|(verification|security|one.?time|auth\w*|2fa|mfa|sms).?code|api.?key|secret|access.?token/i;
+
+/** A label says more than a name does, so all of it has to fit: a "Password hint" is no secret. */
+const SECRET_LABEL =
+  /^(password|pin|otp|cv[cv]|(credit )?card number|(verification|security|one.time|authentication|2fa) code)\W*$/i;
 
 const onceSecret = new WeakSet<Element>();
 
@@ -53,20 +59,36 @@ export function cellsAround(input: Element): Element[] | undefined {
   return undefined;
 }
 
+/** The value of the field, or of all the cells that it is one of. */
+export const wholeValue = (input: HTMLInputElement): string =>
+  cellsAround(input)
+    ?.map((cell) => (cell as HTMLInputElement).value)
+    .join('') ?? input.value;
+
+/** A card number is sometimes typed into four boxes. */
+function isCardPart(input: HTMLInputElement): boolean {
+  const hasFour = (row: Element): boolean =>
+    row.childElementCount <= MOST_CELLS && row.querySelectorAll('input[maxlength="4"]').length === 4;
+  return input.maxLength === 4 && lineage(input).slice(1, 3).some(hasFour);
+}
+
 /** Passwords, one-time codes and card numbers. A password stays one after "show password" is pressed. */
 export function isSecretField(field: Element): boolean {
   if (!(field instanceof HTMLInputElement) || kindOf(field) !== 'text') return false;
   // Dropdowns claim to be new passwords, to keep autofill away.
   if (field.role === 'combobox') return false;
+  const label = tidy((field.closest('label') ?? field.previousElementSibling?.closest('label'))?.textContent ?? '');
   const hints = `${field.name} ${field.id} ${field.ariaLabel ?? ''}`.replaceAll('_', ' ');
   if (
     field.type === 'password' ||
     SECRET_AUTOCOMPLETE.test(field.autocomplete) ||
     SECRET_NAME.test(hints) ||
-    cellsAround(field)
+    SECRET_LABEL.test(label) ||
+    cellsAround(field) ||
+    isCardPart(field)
   )
     onceSecret.add(field);
-  return onceSecret.has(field);
+  return onceSecret.has(field) || cardNumbersIn(field.value).length > 0;
 }
 
 /** One line for each paragraph, where `innerText` would leave a blank one between them. */

@@ -178,13 +178,10 @@ export function widgetOf(element: Element): Widget | undefined {
   return inside.length === 1 ? inside[0] : undefined;
 }
 
-/** With `plain`, the input of a dropdown or one cell of a code is taken as just a text box. */
+/** With `plain`, the input of a dropdown is taken as just a text box. */
 export function widgetToSet(element: Element, { plain }: { plain?: boolean }): Widget | undefined {
   const widget = widgetOf(element);
-  if (!plain || (widget?.kind !== 'dropdown' && widget?.kind !== 'cells')) return widget;
-  const input =
-    element.matches(TEXT_BOXES) || (widget.parts.includes(element) && widget.kind === 'cells')
-      ? element
-      : widget.kind === 'dropdown' && inputOf(widget.element);
+  if (!plain || widget?.kind !== 'dropdown') return widget;
+  const input = element.matches(TEXT_BOXES) ? element : inputOf(widget.element);
   return input ? single('text', input) : widget;
 }

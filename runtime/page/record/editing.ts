@@ -6,7 +6,7 @@ import { DIALOGS } from '../dom/state.ts';
 import { closest, focusedElement } from '../dom/tree.ts';
 import { describeField, formFields } from '../fields/describe.ts';
 import { onOwnEdit } from '../fields/edits.ts';
-import { fieldOf, fieldsIn, isSecretField, kindOf, valueOf } from '../fields/kinds.ts';
+import { cellsAround, fieldOf, fieldsIn, isSecretField, kindOf, valueOf, wholeValue } from '../fields/kinds.ts';
 import { listenDeep } from '../watch.ts';
 import { leaveCalendar } from './calendar.ts';
 import type { Acted, Seen } from './events.ts';
@@ -39,7 +39,8 @@ export function takesText(field: Element): boolean {
   return kind === 'editor' || field instanceof HTMLTextAreaElement;
 }
 
-const textIn = (field: Element): string => (field instanceof HTMLInputElement ? field.value : String(valueOf(field)));
+const textIn = (field: Element): string =>
+  field instanceof HTMLInputElement ? wholeValue(field) : String(valueOf(field));
 
 export function touch(field: Element): void {
   touched.add(field);
@@ -145,7 +146,8 @@ function reportChange(field: Element, isReal: boolean): void {
 function heardIn(listener: (event: Event, field: Element) => void): (event: Event, target: Element) => void {
   return (event, target) => {
     const field = isRecording() && !isEditingOurselves && !isOurs(target) ? fieldOf(target) : undefined;
-    if (field) listener(event, field);
+    // A code that is typed cell by cell is one value, of its first cell.
+    if (field) listener(event, cellsAround(field)?.[0] ?? field);
   };
 }
 

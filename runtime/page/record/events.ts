@@ -78,6 +78,8 @@ export interface Seen {
   id: number;
   role: string;
   name: string;
+  /** Stands for `name` in names and descriptions, where that holds text that cannot be seen. */
+  caption?: string;
   features: string[];
   rivals: Rival[];
   scopes: Scope[];

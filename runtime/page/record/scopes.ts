@@ -1,10 +1,12 @@
 // Describes the rows and cards around a target, and what tells each from its siblings.
+import { isMasked, isSecretPair, withoutSecrets } from '../../base/secrets.ts';
 import { clip, looksGenerated, words } from '../../base/text.ts';
 import { idOf } from '../dom/handles.ts';
 import { isItem, isMarkedAsItem, siblingsLike } from '../dom/items.ts';
 import { nameOf } from '../dom/names.ts';
 import { holdersIn, pieceOf } from '../dom/text.ts';
 import { contains, lineage, queryAll } from '../dom/tree.ts';
+import { isSecretField } from '../fields/kinds.ts';
 import type { FeatureReader } from '../targets/features.ts';
 import { isContext, isName, share, varyingIn } from '../targets/fingerprint.ts';
 import { slotOf } from '../targets/rows.ts';
@@ -21,8 +23,13 @@ function idsIn(item: Element): Set<string> {
   for (const element of [item, ...queryAll('*', item).slice(0, 60)]) {
     for (const { name, value } of element.attributes) {
       if (!/^(id|href|action|value|data-.*)$/.test(name) || value.length > 200) continue;
-      const text = value.replace(/(%[\da-f]{2})+/gi, (run) => new URLSearchParams(`v=${run}`).get('v') ?? run);
-      for (const part of [text.replace(/^#/, ''), ...text.split(/[/?&=#]/)]) if (part) ids.add(part);
+      const key = name === 'value' ? (element.getAttribute('name') ?? '') : name;
+      if (isSecretPair(key, value) || (name === 'value' && isSecretField(element))) continue;
+      const text = withoutSecrets(value).replace(
+        /(%[\da-f]{2})+/gi,
+        (run) => new URLSearchParams(`v=${run}`).get('v') ?? run,
+      );
+      for (const part of [text.replace(/^#/, ''), ...text.split(/[/?&=#]/)]) if (part && !isMasked(part)) ids.add(part);
     }
   }
   return ids;

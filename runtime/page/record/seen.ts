@@ -13,6 +13,7 @@ import { isShown } from '../targets/locate.ts';
 import { leadToSamePlace } from '../targets/records.ts';
 import { couldHaveBeen } from '../targets/repair.ts';
 import { appearedAfterMs, isOld } from '../watch.ts';
+import { captionOf } from './caption.ts';
 import type { FieldFacts, Rival, Seen } from './events.ts';
 import { scopesOf } from './scopes.ts';
 
@@ -85,7 +86,7 @@ function factsOf(field: Element): FieldFacts {
   const { label, multiple } = describeField(field) ?? { label: '' };
   return {
     kind: kindOf(field),
-    label: clip(label, 120),
+    label: clip(captionOf(field, label), 120),
     isNamedByNeighbour:
       !field.matches('[aria-label], [aria-labelledby], [placeholder], [title]') &&
       !(field as HTMLInputElement).labels?.length,
@@ -107,11 +108,13 @@ export function see(element: Element, isBrief = false): Seen {
   const field = (element as HTMLLabelElement).control ?? fieldOf(element);
   const name = nameOf(element);
   const features = trimmed(reader.all(element, name));
+  const caption = captionOf(field ?? element, name);
   const link = closest(element, 'a[href]') as HTMLAnchorElement | undefined;
   return {
     id: idOf(element),
     role: roleOf(element),
     name,
+    caption: caption === name ? undefined : caption,
     features,
     rivals: rivalsOf(element, features, reader),
     scopes: isBrief ? [] : scopesOf(element, features, reader),
