@@ -16,6 +16,6 @@ function noticeOf(folder) {
 /** `inputs` are paths as esbuild's metafile has them. Our own licence comes first, since a server folder has no other. */
 export function noticesFor(inputs) {
   const folders = new Set(inputs.flatMap((path) => PACKAGE_FOLDER.exec(path)?.[0] ?? []));
-  const notices = ['.', ...[...folders].sort()].map(noticeOf);
+  const notices = ['.', ...[...folders].sort((one, other) => one.localeCompare(other, 'en'))].map(noticeOf);
   return `${['The files in this folder contain the following software.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
 }
