@@ -35,7 +35,7 @@ export function lines(code: Code, depth: number, end: string): string[] {
   const whole = indent + flat(code) + end;
   if (typeof code === 'string' || whole.length <= WIDTH) return [whole];
   const [only] = code.parts;
-  if (code.parts.length === 1 && typeof only === 'object' && only.head === '{')
+  if (code.parts.length === 1 && typeof only === 'object' && /^[[{]$/.test(only.head))
     return lines(led(code.head, only), depth, code.close + end);
   return [indent + code.head, ...code.parts.flatMap((part) => lines(part, depth + 1, ',')), indent + code.close + end];
 }

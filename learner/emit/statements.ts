@@ -10,6 +10,26 @@ const optional = <T>(value: T | undefined, print: (value: T) => Code | undefined
   value === undefined ? undefined : print(value);
 const flag = (value?: boolean): string | undefined => (value ? 'true' : undefined);
 
+const SHORTEST_FILL_RUN = 3;
+
+const isPlainFill = (step?: Step): step is Extract<Step, { action: 'fill' }> & { value: Text } =>
+  step?.action === 'fill' &&
+  typeof step.value !== 'boolean' &&
+  step.target.role !== 'checkbox' &&
+  !step.keys &&
+  !step.append &&
+  !step.dialog;
+
+/** Plain fills that follow each other go together. Any other step stands alone. */
+function runsOf(steps: Step[]): Step[][] {
+  const runs: Step[][] = [];
+  for (const [index, step] of steps.entries()) {
+    if (isPlainFill(step) && isPlainFill(steps[index - 1])) runs.at(-1)?.push(step);
+    else runs.push([step]);
+  }
+  return runs;
+}
+
 class Printer {
   /** The array parameter that the statements being printed loop over. */
   private looping?: string;
@@ -36,10 +56,17 @@ class Printer {
       ? `for (const each_${each} of ${this.name(each)}${isOptional ? ' ?? []' : ''})`
       : when && `if (${this.name(when)}${this.isSwitch(when) ? '' : ' !== undefined'})`;
     this.looping = each;
-    const statements = steps.flatMap((step) => [...this.dialog(step), led('await ', this.action(step))]);
+    const statements = runsOf(steps).flatMap((run) => this.statements(run));
     this.looping = undefined;
     if (!head) return statements.flatMap((statement) => lines(statement, depth, ';'));
     return [`${indent}${head} {`, ...statements.flatMap((statement) => lines(statement, depth + 1, ';')), `${indent}}`];
+  }
+
+  private statements(run: Step[]): Code[] {
+    if (run.length < SHORTEST_FILL_RUN)
+      return run.flatMap((step) => [...this.dialog(step), led('await ', this.action(step))]);
+    const fields = run.filter(isPlainFill).map(({ target, value }) => array([this.target(target), this.value(value)]));
+    return [call('await app.fillAll', array(fields))];
   }
 
   /** A parameter that no step takes as a value only turns steps on. */

@@ -26,7 +26,7 @@ export interface Planned {
 export class Planner {
   readonly fingerprints: Record<string, Fingerprint> = {};
   private readonly binder: Binder;
-  private readonly redrawn = new Set<StepTarget>();
+  private readonly notFresh = new Set<StepTarget>();
   /** Fingerprints are made last, when every private text is known. */
   private readonly pending: Array<{ target: StepTarget; seen: Seen; bound: Bound; optionTexts: string[] }> = [];
 
@@ -88,7 +88,7 @@ export class Planner {
         ? [before, this.parameters.use(inName.draft, 'picked', 'Names the record'), after].filter(Boolean)
         : name;
       this.fingerprints[target.ref] = fingerprintOf(seen, bound, name !== undefined, isPrivate);
-      if (this.redrawn.has(target)) (this.fingerprints[target.ref] as Fingerprint).fresh = undefined;
+      if (this.notFresh.has(target)) (this.fingerprints[target.ref] as Fingerprint).fresh = undefined;
     }
   }
 
@@ -101,8 +101,8 @@ export class Planner {
     const typedIn = this.pending.at(-1);
     const isSameField = action === 'press' && before?.document === source.document && typedIn?.seen.id === seen.id;
     const { target, bound } = isSameField ? typedIn : this.targetOf(seen, index);
-    // Typing makes many an app draw its form again, which brings no new control.
-    if (before?.action === 'fill' && !isSameField && !bound.text && !bound.item) this.redrawn.add(target);
+    // The first target follows no action. Typing makes many an app draw its form again, which brings no new control.
+    if (!before || (before.action === 'fill' && !isSameField && !bound.text && !bound.item)) this.notFresh.add(target);
     switch (action) {
       case 'press':
         return { action: { action, key, target }, bound };
@@ -244,7 +244,13 @@ export class Planner {
     );
     const isSuggestion = next?.action === 'click' && (showsTyped || next.target?.role === 'option');
     const leadsToSuggestion = isSuggestion || next?.key?.startsWith('Arrow');
-    const keys = consumed || this.isHandedOn(source, index) || leadsToSuggestion || (typed && !next) || undefined;
+    // A form that empties itself when it is sent has only done that.
+    const keys =
+      (consumed && index < this.steps.length - 2) ||
+      this.isHandedOn(source, index) ||
+      leadsToSuggestion ||
+      (typed && !next) ||
+      undefined;
     const whole = String(source.value ?? '');
     const initial = seen?.field?.initial ?? '';
     const rest = initial && whole.startsWith(initial) ? whole.slice(initial.length) : '';

@@ -15,6 +15,9 @@ export interface Download {
   state: 'inProgress' | 'completed' | 'canceled';
 }
 
+/** Calls often come in a row, and need not each switch the setting on and off. */
+const LINGER_MS = 200;
+
 const downloadFolder = (): string => join(homeFolder(), 'downloads');
 
 /** A page suggests a file's name, but never where it goes. */
@@ -62,7 +65,11 @@ export class Downloads {
     });
     return () => {
       stopListening();
-      if (count(-1) === 0) this.session.tell('Browser.setDownloadBehavior', { behavior: 'default', browserContextId });
+      const restore = (): void => {
+        if (count(-1) === 0)
+          this.session.tell('Browser.setDownloadBehavior', { behavior: 'default', browserContextId });
+      };
+      setTimeout(restore, LINGER_MS).unref();
     };
   }
 

@@ -43,10 +43,15 @@ export class Input {
   /** One attempt. Throws `Blocked` or `Stale` only if the page saw no click, so those are safe to try again. */
   async click(handle: Handle, options: ClickOptions = {}): Promise<Point> {
     const point = await this.pointAt(handle, 'aimToPress');
+    let hasHit = false;
+    handle.frame.call('untilPressHits').then(
+      (hit) => (hasHit = hit),
+      () => {},
+    );
     await this.clickAt(point, options);
     const { tab } = this.driver;
     // Only a click that got through can have opened a dialog, or replaced or closed the page.
-    if (tab.dialog || tab.navigating) return point;
+    if (hasHit || tab.dialog || tab.navigating) return point;
     const landed = await this.driver.call(handle.frame, 'pressLanded').catch((error: unknown) => {
       if (error instanceof Stale || tab.dialog || !tab.alive) return true;
       throw error;

@@ -80,6 +80,8 @@ export interface App {
   hover(target: Target): Promise<void>;
   /** Types into a field or an editor, or switches a checkbox on or off. */
   fill(target: Target, value: Value, options?: FillOptions): Promise<void>;
+  /** Fills several fields in order, in one visit to the page as far as they are all there. */
+  fillAll(fields: Array<[target: Target, value: Value]>): Promise<void>;
   /** Picks one or more options by their text, in any kind of dropdown or group, or a date in a calendar. */
   choose(target: Target, value: string | string[], options?: ChooseOptions): Promise<void>;
   upload(target: Target, paths: string | string[]): Promise<void>;

@@ -47,14 +47,15 @@ export class BrowserApp implements App {
   }
 
   fill(target: Target, value: Value, options: FillOptions = {}): Promise<void> {
-    return this.entries.set('fill', target, typeof value === 'number' ? String(value) : value, {
-      ...options,
-      plain: true,
-    });
+    return this.entries.set('fill', [[target, value]], { ...options, plain: true });
+  }
+
+  fillAll(fields: Array<[Target, Value]>): Promise<void> {
+    return this.entries.set('fill', fields, { plain: true });
   }
 
   async choose(target: Target, value: string | string[], { search, option }: ChooseOptions = {}): Promise<void> {
-    if (option === undefined) return this.entries.set('choose in', target, value, {}, true);
+    if (option === undefined) return this.entries.set('choose in', [[target, value]], {}, true);
     const { attempt } = this;
     for (const [index, text] of [value].flat().entries()) {
       const choice = { text, ref: option };
@@ -126,14 +127,14 @@ export class BrowserApp implements App {
     if (!proof.request && proof.shows === undefined && !proof.removes)
       throw refusal('A commit needs a proof: a request, or what the page then shows or removes.');
     await attempt.catchUp();
-    await this.entries.confirmAll();
     const { driver } = attempt;
     if (proof.request?.startsWith(STORE)) traffic.followStorage(driver.tab, new URL(driver.tab.url).origin);
     const texts = Object.values(values)
       .flat()
       .filter((value) => typeof value === 'string');
+    const [messages] = await Promise.all([driver.askEveryFrame('pageMessages', texts), this.entries.confirmAll()]);
     const before = {
-      messages: (await driver.askEveryFrame('pageMessages', texts)).flat(),
+      messages: messages.flat(),
       document: await driver.mainFrame(),
       url: driver.tab.url,
       at: performance.now(),

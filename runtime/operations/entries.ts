@@ -1,10 +1,20 @@
 // The values that an operation has put into fields, which are read again before they are submitted.
-import { refusal } from '../base/failure.ts';
+import { Failure, refusal } from '../base/failure.ts';
 import { quote } from '../base/text.ts';
-import { type Expectation, recheck, type SetOptions, setField, type Value } from '../browser/fields/set-field.ts';
+import {
+  type Expectation,
+  type Fill,
+  recheck,
+  type SetOptions,
+  setField,
+  setFields,
+  type Value,
+} from '../browser/fields/set-field.ts';
+import { Stale } from '../browser/frames.ts';
+import { Blocked } from '../browser/input.ts';
 import type { Target } from './api.d.ts';
 import type { Attempt } from './attempt.ts';
-import { describeQuery } from './finder.ts';
+import { describeQuery, type Found } from './finder.ts';
 
 /** A rich editor copies its text to the form a moment after it changes. */
 const EDITOR_SYNC_MS = 600;
@@ -33,26 +43,77 @@ export class Entries {
   }
 
   /** `mayNavigate` is true of a choice, which an app may act on at once. */
-  async set(verb: string, target: Target, value: Value, options: SetOptions, mayNavigate = false): Promise<void> {
-    const { attempt } = this;
-    const { print } = attempt.queryFor(target);
-    const isRecordsBox = typeof value === 'boolean' && (target.within !== undefined || target.text !== undefined);
-    await attempt.act(
-      verb,
+  async set(
+    verb: string,
+    fields: Array<[Target, Value | number]>,
+    options: SetOptions,
+    mayNavigate = false,
+  ): Promise<void> {
+    const rest = fields.map(([target, value]) => ({
       target,
-      async ({ frame, fieldId, isEditor }) => {
-        const handle = { frame, id: fieldId };
-        const { readback } = await setField(attempt.driver, handle, value, { ...options, exact: true });
-        const isOther = (entry: Entry): boolean => entry.handle.frame !== frame || entry.handle.id !== fieldId;
-        const entry = { handle, expected: options.append ? readback : value, target, options, readback, isEditor };
-        this.pending = [...this.pending.filter(isOther), entry];
-        this.kept = this.kept.filter(isOther);
-        if (!options.keys || attempt.hasCommitted) this.all.push(entry);
-        // Another record's box is not overwritten by the next call, even though it looks the same.
-        attempt.marks.filled.push({ ...handle, print: isRecordsBox || target.within ? undefined : print });
-      },
-      mayNavigate || typeof value === 'boolean',
-    );
+      value: typeof value === 'number' ? String(value) : value,
+    }));
+    for (let [next] = rest; next; [next] = rest) {
+      const done = await this.attempt.act(
+        verb,
+        next.target,
+        (found) => this.setFrom(found, rest, options),
+        mayNavigate || typeof next.value === 'boolean',
+      );
+      rest.splice(0, done);
+    }
+  }
+
+  /** Sets the field that was found, and those after it that are certainly there too. Returns how many it set. */
+  private async setFrom(
+    first: Found,
+    fields: Array<{ target: Target; value: Value }>,
+    options: SetOptions,
+  ): Promise<number> {
+    const { attempt } = this;
+    const { frame } = first;
+    const queries = fields.slice(1).map(({ target }) => attempt.queryFor(target));
+    const found = [
+      first,
+      ...(queries.length && attempt.pace !== 'careful' ? await attempt.driver.call(frame, 'locateRun', queries) : []),
+    ];
+    const fills = found.map(({ fieldId }, index) => ({
+      handle: { frame, id: fieldId },
+      value: fields[index]?.value ?? '',
+      options: { ...options, exact: true },
+    }));
+    const results = await setFields(attempt.driver, fills);
+    for (const [index, result] of results.entries()) {
+      const [{ target, value }, { handle }] = [fields[index] as (typeof fields)[number], fills[index] as Fill];
+      if (result instanceof Failure) {
+        // A later field that could not be reached is looked for again, as the first of the rest.
+        if (index && (result instanceof Blocked || result instanceof Stale)) return index;
+        if (index) attempt.note(`fill ${describeQuery(attempt.queryFor(target))}`);
+        throw result;
+      }
+      const { readback } = result;
+      this.add({
+        handle,
+        expected: options.append ? readback : value,
+        target,
+        options,
+        readback,
+        isEditor: found[index]?.isEditor === true,
+      });
+    }
+    return results.length;
+  }
+
+  private add(entry: Entry): void {
+    const { attempt } = this;
+    const { handle, target, options, expected } = entry;
+    const isOther = (other: Entry): boolean => other.handle.frame !== handle.frame || other.handle.id !== handle.id;
+    this.pending = [...this.pending.filter(isOther), entry];
+    this.kept = this.kept.filter(isOther);
+    if (!options.keys || attempt.hasCommitted) this.all.push(entry);
+    // Another record's field is not overwritten by the next call, even though it looks the same.
+    const isRecords = target.within !== undefined || (typeof expected === 'boolean' && target.text !== undefined);
+    attempt.marks.filled.push({ ...handle, print: isRecords ? undefined : attempt.queryFor(target).print });
   }
 
   /** Before a click or a key. A page that was still starting up may have reset a field, so each gets one more try. */

@@ -174,7 +174,8 @@ export class Prover {
         ? driver.tab.frames.main !== before.document
         : !evidence.lands || fitsPath(evidence.lands, driver.tab.url);
     for (const end = performance.now() + AFTERMATH_MS; !hasArrived() && performance.now() < end; ) {
-      if (await driver.settle({ withinMs: LOOK_MS, drawn: true })) break;
+      if (driver.tab.navigating) await driver.mainFrame();
+      else if (await driver.settle({ withinMs: LOOK_MS, drawn: true })) break;
     }
     if (driver.tab.frames.main === before.document && !driver.tab.navigating)
       await driver.settle({ withinMs: AFTERMATH_MS, timers: false });

@@ -18,6 +18,7 @@ const SPOTS = [
   [0.04, 0.5],
   [0.96, 0.5],
 ] as const;
+const GUARD_MS = 5000;
 const REVEALER_REACH = 6;
 const PRESS_EVENTS = [
   'pointerdown',
@@ -44,7 +45,7 @@ export interface Obstacle {
 export type Aim = (Point & { scrolled: boolean }) | Obstacle;
 
 const identityChecks = new WeakMap<Element, () => boolean>();
-let guard: { element: Element; outcome?: 'hit' | 'missed' } | undefined;
+let guard: { element: Element; outcome?: 'hit' | 'missed'; onHit?: () => void } | undefined;
 
 /** Lists reuse their elements for other records. `check` says whether this one still is what it was found as. */
 export const keepIdentity = (element: Element, check: () => boolean): void => void identityChecks.set(element, check);
@@ -133,7 +134,7 @@ function guardPress(event: MouseEvent): void {
     const isRight = hit instanceof Element && reaches(hit, guard.element) && hasItsIdentity(guard.element);
     guard.outcome = isRight ? 'hit' : 'missed';
   }
-  if (guard.outcome === 'hit') return;
+  if (guard.outcome === 'hit') return guard.onHit?.();
   event.preventDefault();
   event.stopImmediatePropagation();
 }
@@ -153,7 +154,7 @@ export const pointerApi = {
     const mine = { element };
     guard = mine;
     // A call that is cut short must not leave the page deaf to its user.
-    setTimeout(() => guard === mine && (guard = undefined), 2000);
+    setTimeout(() => guard === mine && (guard = undefined), GUARD_MS);
     beginAction();
     return aim;
   },
@@ -166,6 +167,14 @@ export const pointerApi = {
     );
     return revealer && idOf(revealer);
   },
+
+  /** Asked before the press is sent, so that the usual answer costs no round trip. */
+  untilPressHits: (): Promise<boolean> =>
+    new Promise((resolve) => {
+      if (!guard || guard.outcome) return resolve(guard?.outcome === 'hit');
+      guard.onHit = () => resolve(true);
+      setTimeout(resolve, GUARD_MS, false);
+    }),
 
   /** Whether the press reached the element. If not, the page saw nothing of it. */
   pressLanded(): boolean {

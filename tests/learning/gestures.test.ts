@@ -99,6 +99,17 @@ const CASES: Record<string, Case> = {
     call: { size: 'Large', wood: 'Cedar', gift_wrap: false },
     stored: ['Large', 'Cedar'],
   },
+  save_address: {
+    // Typing in the first field replaces the last, as a framework may.
+    html: `<form onsubmit="event.preventDefault(); save([...new FormData(this).values()])">
+      <label>Street <input name="a" oninput="form.c.replaceWith(form.c.cloneNode())"></label><label>Town <input name="b"></label><label>Land <input name="c"></label><button>Save</button></form>`,
+    async act(page) {
+      for (const label of ['Street', 'Town', 'Land']) await page.getByLabel(label).fill(`Shown ${label}`);
+      await page.getByRole('button').click();
+    },
+    call: { street: 'High Road', town: 'Bath', land: 'England' },
+    stored: ['High Road', 'Bath', 'England'],
+  },
   add_tags: {
     html: `<input aria-label="Tags" onkeydown="if (event.key === 'Enter') { tags.push(this.value); this.value = '' }"><button onclick="save(tags)">Save</button><script>tags = []</script>`,
     async act(page) {

@@ -62,6 +62,17 @@ export const targetsApi = {
     return sighting(last);
   },
 
+  /** The targets that are certainly there now, up to the first that is not. */
+  locateRun(queries: Query[]): Sighting['matches'] {
+    const run: Sighting['matches'] = [];
+    for (const query of queries) {
+      const [only, another] = sighting(search(query)).matches;
+      if (!only || another || (only.isOld && query.print?.fresh)) break;
+      run.push(only);
+    }
+    return run;
+  },
+
   explainMiss(query: Query): Explanation {
     const { matches, items, hidden } = search({ ...query, repair: false });
     const isItemMissing = query.item !== undefined && !items.length;
