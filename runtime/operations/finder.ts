@@ -139,7 +139,10 @@ export async function actOn<T>(
 
   for (;;) {
     const rested = performance.now() - restingSince;
-    const query = { ...wanted, repair: !options.impatient && rested > patience / 2 };
+    // On a page that is known to have changed, a target that should be there already is not waited for.
+    const isOverdue =
+      rested > patience / 2 || (Boolean(options.repairs?.length) && !wanted.print?.fresh && rested > LOOK_MS);
+    const query = { ...wanted, repair: !options.impatient && isOverdue };
     deadline.waitingFor = `the ${describeQuery(wanted)}`;
     const sightings = await look(driver, query, hasTurned ? 0 : LOOK_MS);
     const winner = winnerOf(sightings);
@@ -157,7 +160,7 @@ export async function actOn<T>(
       if (!(error instanceof Blocked || error instanceof Stale)) throw error;
       blocked = error instanceof Blocked ? error : undefined;
       deadline.waitingFor = `the ${describeQuery(wanted)}, which is ${blocked?.why.reason ?? 'being replaced'}`;
-      const dismissed = winner && blocked?.why.obstacle === 'covered' && (await dismissBanner(driver, winner));
+      const dismissed = winner && blocked && (await dismissBanner(driver, winner));
       if (dismissed) {
         options.repairs?.push(dismissed);
         restingSince = performance.now();

@@ -82,7 +82,8 @@ function freshness(reading: Reading, sheet: Sheet): 'sure' | 'likely' | 'doubtfu
   const fits = lines.length > 0 && (!isSearch || lines.every(({ cells }) => showsQuery(textOf(cells), queries)));
   if (shape.isDetail)
     return lines.length && lines[0]?.cells.some(({ slot, text }) => slot !== 'heading' && text) ? 'sure' : 'doubtful';
-  if (fits) return hasRun ? 'sure' : 'likely';
+  // A search that only took rows away in the demonstration did not show how long it takes.
+  if (fits) return hasRun ? 'sure' : isSearch && (shape.appearsMs ?? 0) <= 1 ? 'doubtful' : 'likely';
   if (hasRun || !isSearch || (!request && !lines.length)) return 'likely';
   return request || changedAgo === undefined ? 'stale' : 'doubtful';
 }

@@ -40,10 +40,13 @@ export class LaterPages {
     if (seen.has(start.bookmark.digest)) return false;
     seen.add(start.bookmark.digest);
     const ways = start.ways.filter(({ kind }) => this.mayLeave || kind !== 'next');
-    const way = await pager.turn(start.frame, ways, async (taken) => {
+    const turning = pager.turn(start.frame, ways, async (taken) => {
       const now = await this.position(await frames());
       return now && !seen.has(now.bookmark.digest) ? taken : undefined;
     });
+    const way = await turning.catch((error: unknown) => unlessStale(error) ?? null);
+    // The list was drawn anew meanwhile, so it is looked at again.
+    if (way === null) return seen.delete(start.bookmark.digest);
     if (!way && ways.length < start.ways.length) pager.obstacle = 'what has been entered on this one would be lost';
     if (way?.kind === 'next') this.hasRewound = false;
     return way !== undefined;

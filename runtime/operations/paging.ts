@@ -1,6 +1,6 @@
 // Moves along a list, by its pager or by scrolling, without letting a write leave the page.
 import type { Driver } from '../browser/driver.ts';
-import { type Frame, Stale } from '../browser/frames.ts';
+import { type Frame } from '../browser/frames.ts';
 import { Blocked } from '../browser/input.ts';
 import { intercept } from '../browser/interception.ts';
 import type { Exchange } from '../browser/network.ts';
@@ -8,6 +8,7 @@ import { isPlainRead } from '../browser/writes.ts';
 import type { Way } from '../page/targets/pagers.ts';
 import { dismissBanner } from './banners.ts';
 import { refuseFailedRequests } from './failed-requests.ts';
+import { refuseSignInPage } from './sign-in.ts';
 import type { Traffic } from './traffic.ts';
 
 const SETTLE_MS = 3000;
@@ -45,7 +46,7 @@ export class Pager {
     await this.driver.settle({ withinMs: SETTLE_MS, drawn: true });
   }
 
-  /** Takes the first of `ways` that brings other rows. */
+  /** Takes the first of `ways` that brings other rows. Throws `Stale` if a way was drawn anew before it was taken. */
   async turn<T>(frame: Frame, ways: Way[], look: Look<T>): Promise<T | undefined> {
     const began = performance.now();
     for (const way of ways) {
@@ -73,6 +74,7 @@ export class Pager {
       if (seen !== undefined) return seen;
       if (stopped.length) this.obstacle = `its control sends ${stopped[0]}, which may change data and was held back`;
       else await refuseFailedRequests(driver, sent, true);
+      if (sent.some(({ navigates }) => navigates)) await refuseSignInPage(driver);
       return undefined;
     } finally {
       stopWatching();
@@ -100,10 +102,7 @@ export class Pager {
     driver.deadline.waitingFor = 'more rows';
     if (kind === 'scroll') {
       driver.tab.noteAction();
-      // A row that has been drawn anew is no loss: the next look finds what there is.
-      return driver.call(frame, 'scrollPast', id).catch((error: unknown) => {
-        if (!(error instanceof Stale)) throw error;
-      });
+      return driver.call(frame, 'scrollPast', id);
     }
     this.hasMoved = true;
     for (const end = performance.now() + PATIENCE_MS.press; ; await driver.ask('nextChange')) {

@@ -1,6 +1,7 @@
 // Reads a list's rows, through as many of its pages as were asked for.
 import { Failure } from '../base/failure.ts';
 import { quoteAll } from '../base/text.ts';
+import { unlessStale } from '../browser/frames.ts';
 import type { Way } from '../page/targets/pagers.ts';
 import type { Line } from '../page/targets/sheets.ts';
 import type { Outcome, ReadOptions } from './api.d.ts';
@@ -51,12 +52,17 @@ async function gather(reading: Reading, pager: Pager, wanted: number): Promise<{
       (lines.length === wanted && before.ways.some(({ kind, sends }) => kind !== 'scroll' && !sends))
     )
       return { lines, goesOn: true };
-    const turned = await pager.turn(before.frame, before.ways, async (way) => {
+    const turning = pager.turn(before.frame, before.ways, async (way) => {
       const since = { ...before.bookmark, y: way.kind === 'scroll' ? before.bookmark.y : undefined };
       const seen = await currentSheet(reading, since);
       const now = way.kind === 'next' && !seen.continues ? await fromTheStart(reading, pager, seen) : seen;
       const added = addedBy(way, before, now, lines);
       return added.length && (way.kind === 'scroll' || !pages.has(now.bookmark.digest)) ? { now, added } : undefined;
+    });
+    const turned = await turning.catch(async (error: unknown) => {
+      unlessStale(error);
+      const { frame, ways } = await currentSheet(reading, before.bookmark);
+      return { now: { ...before, frame, ways }, added: [] };
     });
     if (!turned) break;
     sheet = turned.now;

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import type { Handler } from '../support/site.ts';
 import { useClassroom } from '../support/teach.ts';
 import { ordersUpTo, startShop } from './shop.ts';
 
@@ -89,6 +90,14 @@ test('a later page that fails is not the end of the list', async () => {
   show('/more');
   shop.failsFrom = 3;
   expect((await server.mustFail('list_buttons')).error).toContain('gave 500');
+});
+
+test('a sign-in page in place of a later page is not the end of the list', async () => {
+  shop.site.routes['/orders'] = (visit) =>
+    visit.query.has('page')
+      ? '<title>Sign in</title><form><input type=password></form>'
+      : (pages['/links'] as Handler)(visit);
+  expect(await server.mustFail('list_links')).toMatchObject({ authRequired: true });
 });
 
 test.each([

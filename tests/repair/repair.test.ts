@@ -116,6 +116,13 @@ test('a cookie banner in the way is declined, and the result says so', async () 
   await expect.poll(() => consents).toEqual(['Only necessary']);
 });
 
+test('a modal cookie dialog, which keeps fields from taking the focus, is declined too', async () => {
+  const dialog = `<dialog id=ask><p>This site uses cookies.</p><form method=dialog><button>Allow</button><button>Decline</button></form></dialog>`;
+  expect(await succeeds(`${PLAIN}${dialog}<script>ask.showModal()</script>`)).toEqual([
+    expect.stringContaining('"Decline"'),
+  ]);
+});
+
 test('a banner that is not in the way is left alone', async () => {
   expect(await succeeds(PLAIN + banner('bottom:0', 'Accept all', 'Reject all'))).toBeUndefined();
   expect(consents).toEqual([]);

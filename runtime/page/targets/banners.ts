@@ -4,7 +4,7 @@ import { elementOf, idOf } from '../dom/handles.ts';
 import { nameOf } from '../dom/names.ts';
 import { DIALOGS, isDisabled, isVisible } from '../dom/state.ts';
 import { holdersIn, pieceOf, textOf } from '../dom/text.ts';
-import { contains, elementAt, lineage, queryAll } from '../dom/tree.ts';
+import { closest, contains, elementAt, lineage, queryAll } from '../dom/tree.ts';
 
 const LONGEST_BANNER = 4000;
 /** A recipe may be about cookies too. */
@@ -48,12 +48,15 @@ export const bannersApi = {
   /** The button that declines the banner over this element, or the frame that covers it and may hold one. */
   bannerOver(id: number): (BannerButton & { isFrame?: boolean }) | undefined {
     const element = elementOf(id);
+    if (!isVisible(element)) return undefined;
     const { left, top, width, height } = element.getBoundingClientRect();
     const within = (middle: number, size: number): number => Math.max(0, Math.min(size - 1, middle));
     const cover = elementAt(within(left + width / 2, innerWidth), within(top + height / 2, innerHeight));
     const layers = cover ? lineage(cover).filter((at) => !contains(at, element) && floats(at)) : [];
-    // A backdrop has nothing in it, and its banner is elsewhere.
-    const isBackdrop = !layers.some((layer) => textOf(layer));
+    // A banner may block the page with an empty backdrop, or by making it inert.
+    const isBackdrop = layers.length
+      ? !layers.some((layer) => textOf(layer))
+      : closest(element, '[inert]') !== undefined;
     const others = isBackdrop
       ? holdersIn(undefined, (raw) => /cookie/i.test(raw), 10).flatMap((holder) =>
           lineage(holder).filter((at) => !contains(at, element) && floats(at)),

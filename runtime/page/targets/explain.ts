@@ -46,7 +46,7 @@ export const existingNames = (query: Query, isItemMissing: boolean): string[] =>
 
 /** The rows of the list that lacks the record asked for. There are none if the record is on the page. */
 export function recordsLike(query: Query): Element[] {
-  const { matches, items, hidden } = search({ ...query, repair: false });
+  const { matches, items, hidden } = search({ ...query, repair: true });
   const isItemMissing = query.item !== undefined && !items.length;
   if (matches.length || hidden || !(isItemMissing || query.text !== undefined)) return [];
   const [first, ...rest] = recordsInPlace(query, isItemMissing).map(([item]) => item);

@@ -32,7 +32,9 @@ function identifier(prefix: string, value: string): string[] {
 function linkShape(href: string): string {
   const [path = '', query] = href.replace(/^https?:\/\/[^/]+/, '').split('?');
   const keys = query ? `?${[...new URLSearchParams(query).keys()].sort().join('&')}` : '';
-  return shapeOf(path.split('/').slice(-3).join('/')) + keys;
+  const shape = shapeOf(path.split('/').slice(-3).join('/'));
+  // A link to a record gains a query on a later page of its list, to remember the way back.
+  return /(^|\/)#(\/|$)/.test(shape) && !path.startsWith('#') ? shape : shape + keys;
 }
 
 /** What the element's own markup says about it. */

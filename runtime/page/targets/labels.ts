@@ -42,7 +42,7 @@ function gistOf(label: string): string[] {
   const usual = (telling.length ? telling : all).map(
     (word) => SYNONYMS.find((group) => group.includes(word))?.[0] ?? word,
   );
-  return [...new Set(usual)];
+  return usual.filter((word, index) => word !== usual[index - 1]);
 }
 
 /**

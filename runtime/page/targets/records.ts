@@ -7,7 +7,7 @@ import type { FeatureReader } from './features.ts';
 import { fitOf, isContext, type Slot, share } from './fingerprint.ts';
 import { fitsPattern } from './pattern.ts';
 
-/** How much further from its text an item may be than it was in the demonstration. */
+/** How much further from its text an item may be than in the demonstration, beside a wrapper for every other level. */
 const EXTRA_LEVELS = 3;
 
 /** A long name is often cut short on the page, with the whole of it in a tooltip. */
@@ -45,7 +45,7 @@ export function fillsSlot(
 export function itemOf(holder: Element, features: string[], up: number, reader: FeatureReader): Element | undefined {
   const own = features.filter((feature) => !isContext(feature));
   const ranked = lineage(holder)
-    .slice(0, up + EXTRA_LEVELS + 1)
+    .slice(0, Math.ceil(up * 1.5) + EXTRA_LEVELS + 1)
     .map((element, level) => ({ element, level, fit: share(own, new Set(reader.own(element))) }))
     .filter(({ element, fit }) => fit >= 0.6 && own.includes(`tag=${element.localName}`));
   const merit = ({ fit, level }: (typeof ranked)[number]): number => fit - Math.abs(level - up) * 0.05;

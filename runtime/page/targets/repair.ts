@@ -47,8 +47,16 @@ export function couldHaveBeen({ role = 'generic', name }: Query): (element: Elem
 /** Ids and classes that are nowhere on the page have been renamed, so lacking them says nothing against a candidate. */
 function survivors(features: string[]): string[] {
   const isOnPage = (feature: string): boolean => {
-    const [, kind, name = ''] = /^(#(?!~)|\.)(.+)/.exec(bare(feature)) ?? [];
-    return kind ? queryAll(kind + CSS.escape(name)).length > 0 : !bare(feature).startsWith('#');
+    const [, kind, name = ''] = /^(#(?!~)|@for=(?!~)|\.|icon=(?=[a-z-]+ |[a-z]+-))(\S+)/.exec(bare(feature)) ?? [];
+    if (!kind) return !/^(#|@for=)/.test(bare(feature));
+    const value = CSS.escape(name);
+    return (
+      queryAll(
+        kind === 'icon='
+          ? `.${value}, [data-icon=${value}], [data-testid=${value}]`
+          : (kind === '.' ? '.' : '#') + value,
+      ).length > 0
+    );
   };
   return features.filter((feature) => !isName(feature) && isOnPage(feature));
 }

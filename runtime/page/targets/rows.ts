@@ -12,6 +12,8 @@ const MOST_PIECES = 200;
 const STYLE_CLASS =
   /^(css|sc|jsx|tw|col|d|p[xytblr]?|m[xytblr]?|w|h|bg|text|font|flex|items|justify|gap|rounded|border|is|has|js)([-:]|$)|\d|^(ui|muted|small|bold|truncate|left|right|inline|block|hidden|active|selected|grid)$/i;
 const GENERIC_WORD = /^(item|cell|text|content|wrapper|container|inner|value|field|col|row|list|result|link)$/;
+const FIELD_WORD =
+  /^(title|name|subject|author|owner|user|assignee|date|time|price|amount|total|count|status|state|type|category|tag|label|email|phone|address|description|summary|id|index|number)$/;
 
 export interface Cell {
   slot: string;
@@ -63,9 +65,14 @@ export function slotOf(holder: Element, row: Element): Omit<Cell, 'text'> {
     : holder.matches('time, [datetime]')
       ? 'time'
       : undefined;
+  const marks = path.slice(0, 2).flatMap((element) => [...element.classList].filter((name) => !STYLE_CLASS.test(name)));
+  const field = marks.map(nameFrom).find((word) => FIELD_WORD.test(word));
+  // The classes of a link say how it looks or where it leads.
+  const isTitle = !field && holder.matches('a[href]') && row.querySelector('a[href]') === holder;
+  const own = anchorClass && !isTitle ? nameFrom(anchorClass) : 'text';
   return {
     slot: [anchorClass, ...steps].filter(Boolean).join(' ') || 'text',
-    name: kind ?? (anchorClass ? nameFrom(anchorClass) : 'text'),
+    name: kind ?? (own === 'text' ? (field ?? (isTitle && anchorClass ? 'title' : own)) : own),
   };
 }
 
