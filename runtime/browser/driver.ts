@@ -55,8 +55,13 @@ export class Driver {
     this.stopListening = tab.session.on('Page.javascriptDialogOpening', (dialog) => {
       const answer = this.answerDialog?.(dialog);
       this.answering = answer !== undefined;
-      if (answer) tab.session.tell('Page.handleJavaScriptDialog', answer);
-      else for (const interrupt of this.interrupts) interrupt(new DialogOpen(dialog));
+      const leaveOpen = (): void => {
+        if (tab.dialog !== dialog) return;
+        this.answering = false;
+        for (const interrupt of this.interrupts) interrupt(new DialogOpen(dialog));
+      };
+      if (answer) tab.session.send('Page.handleJavaScriptDialog', answer).catch(leaveOpen);
+      else leaveOpen();
     });
   }
 
@@ -155,6 +160,27 @@ export class Driver {
       throw refusal(`Only http and https pages can be opened, not ${quote(url)}.`);
     this.deadline.waitingFor = `${url} to answer`;
     checkOrigin(url);
+    try {
+      await this.load(url);
+    } catch (error) {
+      if (!(error instanceof DialogOpen) || !(await this.isBetweenDocuments())) throw error;
+      // A dialog that opens just as its page is replaced cannot be answered. Another navigation closes it.
+      this.answering = true;
+      await this.load(url);
+    }
+  }
+
+  private isBetweenDocuments(): Promise<boolean> {
+    const history = this.tab.session.send('Page.getNavigationHistory');
+    return this.deadline.race(
+      history.then(
+        () => false,
+        () => true,
+      ),
+    );
+  }
+
+  private async load(url: string): Promise<void> {
     this.tab.noteAction();
     const { gate } = this.tab;
     if (gate) await this.deadline.race(gate.beginLoad());
@@ -165,7 +191,7 @@ export class Driver {
     if (!loaderId && this.tab.network.isPostedTo) {
       await this.send('Page.navigate', { url: 'about:blank' });
       while (this.tab.url !== 'about:blank') await this.nextChange();
-      return this.navigate(url);
+      return this.load(url);
     }
     if (!loaderId) await this.send('Page.reload');
     while (this.tab.frames.main === before) await this.nextChange();

@@ -23,6 +23,18 @@ export function checkSize(input: unknown): void {
   visit(input, 1);
 }
 
+/** The SDK's client stops reading for good after a message of 10 MB. */
+export function checkReplySize(reply: object, hasOnlyRead: boolean): void {
+  if (Buffer.byteLength(JSON.stringify(reply)) <= LARGEST_MESSAGE_BYTES) return;
+  throw refusal(
+    `The call ran, but its result is over the limit of ${LARGEST_MESSAGE_BYTES / 2 ** 20} MB. Ask for less.`,
+    {
+      step: 'result',
+      effect: hasOnlyRead ? 'none' : 'unknown',
+    },
+  );
+}
+
 const ID = String.raw`"id"\s*:\s*(\d+|"[\w.:-]*")`;
 const OTHER_FIELD = String.raw`"(?:jsonrpc|method)"\s*:\s*"[^"]*"`;
 const ID_BEFORE_PARAMS = new RegExp(String.raw`^\s*\{\s*(?:${OTHER_FIELD}\s*,\s*)*${ID}`);

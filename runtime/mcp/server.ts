@@ -13,7 +13,7 @@ import { Deadline } from '../base/deadline.ts';
 import { Failure } from '../base/failure.ts';
 import { withoutSecrets } from '../base/secrets.ts';
 import { callTimeoutMs } from '../base/settings.ts';
-import { LARGEST_MESSAGE_BYTES, limitLines } from './limits.ts';
+import { checkReplySize, LARGEST_MESSAGE_BYTES, limitLines } from './limits.ts';
 import { type Call, type Result, runTool, type Tool, verbatimResults } from './tool.ts';
 
 const PROGRESS_EVERY_MS = 2000;
@@ -54,7 +54,9 @@ async function answer(
   try {
     const result = await Deadline.run(callTimeoutMs(), run, signal);
     const structuredContent = verbatimResults.has(result) ? result : withoutSecrets(result);
-    return { content: [asText(structuredContent), ...images], structuredContent };
+    const reply = { content: [asText(structuredContent), ...images.splice(0)], structuredContent };
+    checkReplySize(reply, tool.annotations?.readOnlyHint === true);
+    return reply;
   } catch (error) {
     // No structuredContent: clients check it against the output schema even on an error.
     return { isError: true, content: [asText(withoutSecrets(Failure.from(error).toJSON())), ...images] };

@@ -3,6 +3,7 @@ import { Script } from 'node:vm';
 import type { Protocol } from 'devtools-protocol';
 import { Failure, messageOf, refusal } from '../base/failure.ts';
 import { withoutSecrets } from '../base/secrets.ts';
+import { clip } from '../base/text.ts';
 import { Driver } from '../browser/driver.ts';
 import { interruptScript } from '../browser/recovery.ts';
 import { knownEffects } from '../control/log.ts';
@@ -18,6 +19,7 @@ import { type Effect, Traffic } from './traffic.ts';
 
 /** Under the owner's rules, how long a request that a script did not wait for has to show itself. */
 const LAST_REQUEST_MS = 1000;
+const LONGEST_THROWN = 20_000;
 
 export interface Offered {
   operation: Callable;
@@ -42,7 +44,8 @@ function asFunction(script: string, names: string[]): string {
 export function valueOrThrow({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): unknown {
   if (!exceptionDetails) return result.value;
   const { description, value } = exceptionDetails.exception ?? {};
-  throw new Failure('unknown', `The script threw ${description?.split('\n    at ')[0] ?? JSON.stringify(value)}`);
+  const thrown = description?.split('\n    at ')[0] ?? JSON.stringify(value) ?? 'undefined';
+  throw new Failure('unknown', `The script threw ${clip(thrown, LONGEST_THROWN)}`);
 }
 
 function namedArguments(operation: Callable, args: unknown[]): unknown {

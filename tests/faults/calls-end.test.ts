@@ -1,7 +1,7 @@
 // What a fault costs: the call that met it, and nothing after.
 import { setTimeout as pause } from 'node:timers/promises';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
-import type { Mcp } from '../support/mcp.ts';
+import { type Mcp, startMcp } from '../support/mcp.ts';
 import { DEBOUNCE_MS, valuesFor } from './desk.ts';
 import { useStage } from './stage.ts';
 
@@ -62,6 +62,14 @@ test('a page that freezes under a generic tool costs that call', async () => {
   await router.must('geometra_connect', { pageUrl: `${stage.desk.url}/done` });
   expect((await router.call('geometra_snapshot')).text).toContain('Thank you');
   await router.must('geometra_disconnect', { closeBrowser: true });
+});
+
+test('a dialog that opens just as its page is being replaced costs no call', async () => {
+  const asksLate = `setTimeout(() => { for (const end = Date.now() + 700; Date.now() < end; ); confirm('Leave?'); }, 20)`;
+  await server.must('run_script', { script: asksLate });
+  await pause(50);
+  await server.must('by_form', valuesFor('asked'));
+  expect(stage.desk.writesOf('asked')).toHaveLength(1);
 });
 
 test('a connection that goes silent costs one call', async () => {
@@ -146,6 +154,23 @@ test('a page that a form was posted to is opened again without posting again', a
   expect(stage.desk.received.filter(({ path }) => path === '/hash')).toHaveLength(1);
   await router.must('geometra_click', { role: 'button', name: 'Send' });
   await router.must('geometra_disconnect', { closeBrowser: true });
+});
+
+test('input and results past their limits are refused under a memory cap, and the server goes on', async () => {
+  const capped = await startMcp(['--max-old-space-size=96', stage.server.path], { CHROME_CDP_URL: stage.wire.url });
+  const refusalOf = (name: string, input: object) => capped.mustFail(name, input).then(({ error }) => error, String);
+  const nested = JSON.parse(`${'['.repeat(1000)}${']'.repeat(1000)}`);
+  try {
+    expect(await refusalOf('by_fetch', { title: 'x'.repeat(120e6) })).toContain('limit of 8 MB');
+    expect(await refusalOf('by_fetch', { title: 'x'.repeat(3e6) })).toContain('limit of 2000000 characters');
+    expect(await refusalOf('by_fetch', { title: nested })).toContain('limit of 32');
+    expect(await refusalOf('run_script', { script: ';'.repeat(1_000_001) })).toContain('1000000');
+    expect(await refusalOf('run_script', { script: `'x'.repeat(6e6)` })).toContain('result is over the limit of 8 MB');
+    expect(await refusalOf('run_script', { script: `throw 'x'.repeat(11e6)` })).toContain('The script threw');
+    await capped.must('by_fetch', valuesFor('capped'));
+  } finally {
+    await capped.close();
+  }
 });
 
 test('a page over the size limit is refused, and the next one opens', async () => {

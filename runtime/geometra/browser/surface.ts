@@ -67,7 +67,8 @@ export class BrowserSurface implements Surface {
   ): Promise<void> {
     return this.use(deadline, async (view) => {
       const { driver, dialog } = view;
-      if (dialog && url) await view.answer(dialog, false);
+      // One that cannot be answered is closed by the navigation.
+      if (dialog && url) await view.answer(dialog, false).catch(() => {});
       if (width || height) {
         const size = { width: width ?? 1280, height: height ?? 720 };
         await driver.send('Emulation.setDeviceMetricsOverride', { ...size, deviceScaleFactor: 0, mobile: false });
