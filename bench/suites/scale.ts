@@ -16,7 +16,7 @@ interface Rig {
   router: Mcp;
   site: Site;
   /** Notes how many milliseconds `work` takes. */
-  timed<T>(name: string, work: () => Promise<T> | T): Promise<T>;
+  timed: <T>(name: string, work: () => Promise<T> | T) => Promise<T>;
   figures: Map<string, number>;
 }
 

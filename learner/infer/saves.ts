@@ -30,6 +30,10 @@ export class Saves {
   /** Requests that may have stored something because of a step. */
   readonly writes: TraceRequest[];
   private readonly typed: Set<string>;
+  /** The words of the idle writes to each address. */
+  private readonly usualWords = new Map<string, Set<string>>();
+  /** For each address, the first step that wrote to it. */
+  private readonly firstWriter = new Map<string, number>();
 
   constructor(
     private readonly trace: Trace,
@@ -41,18 +45,23 @@ export class Saves {
     );
     this.typed = new Set([...entered, ...Object.values(trace.hints.values ?? {}).flat()].filter(Boolean).map(String));
     this.idle = trace.requests.filter((request) => request.at < begin || (request.polls && !this.carried(request)));
+    for (const request of this.idle.filter(({ isRead }) => !isRead)) {
+      const usual = this.usualWords.get(shapeOf(request)) ?? new Set();
+      for (const word of request.words) usual.add(word);
+      this.usualWords.set(shapeOf(request), usual);
+    }
     const idle = new Set(this.idle);
     this.writes = trace.requests.filter(
       (request) =>
         !request.isRead && !idle.has(request) && (this.carried(request) > 0 || this.markersOf(request)?.length !== 0),
     );
+    for (const request of this.writes.toReversed()) this.firstWriter.set(request.url, this.indexOf(request));
   }
 
   /** The words that set a request apart from the idle ones to its address. Nothing if there are no such. */
   markersOf(request: TraceRequest): string[] | undefined {
-    const alike = this.idle.filter((other) => !other.isRead && shapeOf(other) === shapeOf(request));
-    const usual = new Set(alike.flatMap(({ words }) => words));
-    return alike.length ? request.words.filter((word) => !usual.has(word)) : undefined;
+    const usual = this.usualWords.get(shapeOf(request));
+    return usual && request.words.filter((word) => !usual.has(word));
   }
 
   /** The save, or nothing if the demonstration only looked. */
@@ -84,28 +93,40 @@ export class Saves {
   }
 
   private indexOf({ at }: TraceRequest): number {
-    return this.steps.findLastIndex((step) => step.at <= at);
+    let [low, high] = [0, this.steps.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.steps[middle] as TraceStep).at <= at) low = middle + 1;
+      else high = middle;
+    }
+    return low - 1;
   }
 
   private isQuery(request: TraceRequest): boolean {
-    const typedIn = this.steps.slice(0, this.indexOf(request) + 1).filter(({ action }) => action === 'fill');
+    const earlier = this.steps.length <= 3 ? this.steps.slice(0, this.indexOf(request) + 1) : [];
+    const typedIn = earlier.filter(({ action }) => action === 'fill');
     const isOnlySearch =
       typedIn.length > 0 &&
       typedIn.every(({ target }) => target?.role === 'searchbox' || /search|filter/i.test(target?.name ?? ''));
     return (
       /^(POST|WS|STORE)$/.test(request.method) &&
-      (QUERY_PATH.test(request.url.split('/').at(-1) ?? '') || (isOnlySearch && this.steps.length <= 3))
+      (QUERY_PATH.test(request.url.split('/').at(-1) ?? '') || isOnlySearch)
     );
   }
 
   private merit(request: TraceRequest): number {
     const { method, url, carries, navigates } = request;
-    const isForeign = new URL(url).hostname !== new URL(this.steps[this.indexOf(request)]?.url ?? url).hostname;
+    const index = this.indexOf(request);
+    const step = this.steps[index];
+    const isForeign = new URL(url).hostname !== new URL(step?.url ?? url).hostname;
     const isInPath = pathShape(url, carries) !== pathShape(url, []);
-    const isRoutine = this.writes.some((other) => this.indexOf(other) < this.indexOf(request) && other.url === url);
+    const isRoutine = (this.firstWriter.get(url) ?? index) < index;
+    // The debounced save of an earlier field may leave after this one was typed.
+    const isStepsOwn = step?.action === 'fill' && carries.includes(String(step.value));
     return (
       Math.min(this.carried(request), 20) * 4 +
       Number(isInPath) * 3 +
+      Number(isStepsOwn) +
       Number(method === 'DELETE') * 2 +
       Number(navigates) * 0.5 +
       Number(carries.length > 0) * 0.25 -

@@ -105,6 +105,13 @@ test('calls that arrive together do not mix their input', async () => {
   );
 });
 
+test("an earlier field's save may leave before the last field is typed", async () => {
+  const waits = (html: string) => `${html}<script>one.addEventListener('input', () => {
+    two.disabled = true; setTimeout(() => two.disabled = false, ${DEBOUNCE_MS + 200}); })</script>`;
+  await withPage('/by_autosave', waits, () => server.must('by_autosave', valuesFor('early')));
+  expect(stage.desk.writesOf('early')).toHaveLength(2);
+});
+
 test('a save that is still being debounced when the operation fails counts as its effect', async () => {
   const losesBody = (html: string) =>
     `${html}<script>one.addEventListener('input', () => two.type = 'checkbox')</script>`;
