@@ -109,8 +109,7 @@ export class Saves {
       typedIn.length > 0 &&
       typedIn.every(({ target }) => target?.role === 'searchbox' || /search|filter/i.test(target?.name ?? ''));
     return (
-      /^(POST|WS|STORE)$/.test(request.method) &&
-      (QUERY_PATH.test(request.url.split('/').at(-1) ?? '') || isOnlySearch)
+      /^(POST|WS|STORE)$/.test(request.method) && (QUERY_PATH.test(request.url.split('/').at(-1) ?? '') || isOnlySearch)
     );
   }
 
