@@ -129,3 +129,12 @@ export class Parameters {
     return this.all.find((draft) => draft.name === name);
   }
 }
+
+export function refuseUnusedHints(parameters: Parameters): void {
+  const unused = parameters.all.find(({ isHinted, uses }) => isHinted && !uses.size);
+  if (!unused) return;
+  const value = unused.secret === undefined ? ` ${quote(String(unused.example))}` : '';
+  throw refusal(
+    `The value${value} of "${unused.name}" was not typed, chosen or clicked in the demonstration, and is not in its address.`,
+  );
+}
