@@ -48,6 +48,12 @@ export function isNamedApart(features: string[], others: Array<ReadonlySet<strin
   return others.length > 0 && names.some((name) => others.every((has) => !has.has(name)));
 }
 
+/** Where each text stands in its item. A cell may hold a name and then the row's actions, which are other places. */
+function placesOf(holders: Element[], item: Element): string[] {
+  const kinds = holders.map((holder) => `${slotOf(holder, item).slot} ${holder.localName}`);
+  return kinds.map((kind, index) => `${kind} ${kinds.slice(0, index).filter((other) => other === kind).length}`);
+}
+
 class ScopeReader {
   private readonly ownMarks: string[];
 
@@ -119,18 +125,20 @@ class ScopeReader {
       ...this.reader.own(holder),
       ...this.reader.context(holder, within),
     ];
-    const placeOf = (holder: Element, within: Element): string => `${slotOf(holder, within).slot} ${holder.localName}`;
-    const elsewhere = siblings.flatMap((sibling) =>
-      holdersIn(sibling, Boolean, MOST_PIECES).map((holder) => ({
-        place: placeOf(holder, sibling),
+    const places = placesOf(holders, item);
+    const elsewhere = siblings.flatMap((sibling) => {
+      const theirs = holdersIn(sibling, Boolean, MOST_PIECES);
+      const theirPlaces = placesOf(theirs, sibling);
+      return theirs.map((holder, index) => ({
+        place: theirPlaces[index],
         text: pieceOf(holder),
         has: new Set(featuresOf(holder, sibling)),
-      })),
-    );
-    return holders.flatMap((holder) => {
+      }));
+    });
+    return holders.flatMap((holder, index) => {
       const text = pieceOf(holder);
       const features = featuresOf(holder, item);
-      const others = elsewhere.filter(({ place }) => place === placeOf(holder, item));
+      const others = elsewhere.filter(({ place }) => place === places[index]);
       if (!text || text.length > LONGEST_PIECE) return [];
       return {
         text,
