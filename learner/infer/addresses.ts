@@ -84,6 +84,20 @@ export function replayablePath(address: string, origin: string, parameters: Para
   return isReplayable ? template : undefined;
 }
 
+const phraseOf = (text: string): string => ` ${words(text).join(' ')} `;
+
+const sought = new WeakMap<string[], { needles: string[]; phrases: string[] }>();
+
+/** Every request of a recording is searched for the same texts. */
+function soughtIn(variable: string[]): { needles: string[]; phrases: string[] } {
+  const known = sought.get(variable) ?? {
+    needles: variable.map(essence).filter(Boolean),
+    phrases: variable.filter((text) => essence(text).length > 3).map(phraseOf),
+  };
+  sought.set(variable, known);
+  return known;
+}
+
 /** A path in which every segment that may differ for another record is `*`. `variable` are the texts and ids of the records. */
 export function pathShape(
   address: string,
@@ -91,17 +105,16 @@ export function pathShape(
   keep: (segment: string) => string | undefined = () => undefined,
 ): string {
   const url = new URL(address);
-  const needles = variable.map(essence).filter(Boolean);
-  const phraseOf = (text: string): string => ` ${words(text).join(' ')} `;
-  const phrases = variable.filter((text) => essence(text).length > 3).map(phraseOf);
+  const { needles, phrases } = soughtIn(variable);
   const shape = url.pathname.split('/').map((segment) => {
     const text = decoded(segment);
     const own = essence(text);
+    const ownPhrase = phraseOf(text);
     const isVariable =
       looksGenerated(text.replace(/\.\w{2,5}$/, '')) ||
       /^\d+[-_.]|[-_:]\d+$/.test(text) ||
       needles.includes(own) ||
-      phrases.some((phrase) => phraseOf(text).includes(phrase));
+      phrases.some((phrase) => ownPhrase.includes(phrase));
     return keep(text) ?? (isVariable && !/^v\d$/.test(text) ? '*' : segment.replace(/[{}]/g, encodeURIComponent));
   });
   const dispatch = [...url.searchParams].filter(

@@ -1,6 +1,6 @@
 // Turns an element as it was seen into a target and a fingerprint that hold nothing of the demonstration's records.
 import { isMasked } from '../../runtime/base/secrets.ts';
-import { essence, tidy } from '../../runtime/base/text.ts';
+import { essence, remembering, tidy } from '../../runtime/base/text.ts';
 import { decoded } from '../../runtime/operations/address.ts';
 import type { Scope, Seen } from '../../runtime/page/record/events.ts';
 import {
@@ -40,7 +40,7 @@ const total = (features: string[]): number => features.reduce((sum, feature) => 
 /** Tests whether a feature holds any of the texts. */
 export function privacyOf(texts: string[]): (feature: string) => boolean {
   const needles = [...new Set(texts.map(essence))].filter((needle) => needle.length >= 3);
-  return (feature) => {
+  return remembering((feature) => {
     const own = bare(feature);
     if (isMasked(own)) return true;
     if (/^(tag|role|@type)=/.test(own)) return false;
@@ -53,7 +53,7 @@ export function privacyOf(texts: string[]): (feature: string) => boolean {
           ? whole.includes(needle)
           : whole.includes(needle) && standsIn(value.toLowerCase(), needle)) || whole === needle,
     );
-  };
+  });
 }
 
 /** Drops look-alikes that a closer one makes redundant. */
@@ -112,7 +112,7 @@ export function nameOf(seen: Seen, binding: Binding, privateTexts: string[]): st
   // A field called Title is still called that after Title has been typed into it.
   const isOwnLabel = (text: string): boolean =>
     field !== undefined && text === name && text !== field.initial && !binding.item && !field.isNamedByNeighbour;
-  if (privateTexts.some((text) => text.length > 2 && standsIn(name, tidy(text)) && !isOwnLabel(text))) return undefined;
+  if (privateTexts.some((text) => text.length > 2 && standsIn(name, text) && !isOwnLabel(text))) return undefined;
   const scope = recordScope(seen, binding);
   const varies = scope !== undefined && (scope.varying.some(isName) || (!scope.twins && role === 'generic'));
   return varies && (binding.added || !isCommandText(name)) ? undefined : name;

@@ -1,6 +1,6 @@
 // An operation's parameters, with the values that they had in the demonstration.
 import { refusal } from '../../runtime/base/failure.ts';
-import { clip, essence, quote, snakeCase, tidy, words } from '../../runtime/base/text.ts';
+import { clip, essence, quote, remembering, snakeCase, tidy, words } from '../../runtime/base/text.ts';
 import type { Parameter } from '../../runtime/operations/manifest.ts';
 import type { Seen } from '../../runtime/page/record/events.ts';
 import { standsIn } from '../../runtime/page/targets/pattern.ts';
@@ -26,7 +26,11 @@ export const plainLabel = (label: string): string =>
   clip(tidy(label.replace(/[\p{C}<>{}`\\]/gu, ' ')).replace(/[\s:*]+$/, ''), 60);
 
 export const examplesOf = ({ example }: Draft): string[] =>
-  example === undefined || typeof example === 'boolean' ? [] : [example].flat().map(String);
+  example === undefined || typeof example === 'boolean'
+    ? []
+    : Array.isArray(example)
+      ? example.map(String)
+      : [String(example)];
 
 /** Whether an app may show `shown` for the value `given`: in another case or format, such as 12.50 for 12.5. */
 export function isSameValue(shown: string, given: string): boolean {
@@ -40,6 +44,7 @@ export class Parameters {
   readonly all: Draft[] = [];
   /** The caller has said which values are parameters. */
   readonly areGiven: boolean;
+  private readonly tidied = remembering(tidy);
 
   constructor({ values, further, secrets = {} }: Hints) {
     this.areGiven = values !== undefined;
@@ -67,11 +72,10 @@ export class Parameters {
     const labelWords = words(label);
     const merit = ({ uses, name }: Draft): number =>
       Number(!uses.size) + 2 * Number(words(name).some((word) => labelWords.includes(word)));
-    const found = this.all.flatMap((draft) =>
-      examplesOf(draft)
-        .filter((example) => example !== '' && test(example, draft))
-        .map((example) => ({ draft, example })),
-    );
+    const found: Array<{ draft: Draft; example: string }> = [];
+    for (const draft of this.all)
+      for (const example of examplesOf(draft))
+        if (example !== '' && test(example, draft)) found.push({ draft, example });
     return found.sort((a, b) => merit(b.draft) - merit(a.draft))[0];
   }
 
@@ -79,7 +83,8 @@ export class Parameters {
   entered(value: string, label: string): Draft | undefined {
     const mayShare = (draft: Draft): boolean =>
       draft.isHinted === true || !draft.uses.size || value.length >= SHORTEST_SHARED_VALUE;
-    const exact = this.having((example, draft) => mayShare(draft) && tidy(example) === tidy(value), label);
+    const wanted = tidy(value);
+    const exact = this.having((example, draft) => mayShare(draft) && this.tidied(example) === wanted, label);
     return (exact ?? this.having((example, draft) => draft.isHinted === true && isSameValue(value, example), label))
       ?.draft;
   }
@@ -89,8 +94,8 @@ export class Parameters {
       /^\d/,
       `${fallback}_$&`,
     );
-    const isFree = (name: string): boolean =>
-      !TAKEN_NAMES.includes(name) && !this.all.some((draft) => draft.name === name);
+    const taken = new Set([...TAKEN_NAMES, ...this.all.map(({ name }) => name)]);
+    const isFree = (name: string): boolean => !taken.has(name);
     const namesRecord = this.all.some(({ name, uses }) => name === base && uses.has('picked'));
     let name = namesRecord && isFree(`new_${base}`) ? `new_${base}` : base;
     for (let copy = 2; !isFree(name); copy++) name = `${base}_${copy}`;

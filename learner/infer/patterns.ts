@@ -34,8 +34,11 @@ const usesAsValue = ({ step }: Planned, name: string): boolean => parametersIn(s
 
 /** With no hints: the same gesture made for several values in a row is one parameter that takes a list. */
 function joinRepeatedValues(planned: Planned[], parameters: Parameters): void {
+  const firstUseOf = new Map(
+    planned.flatMap(({ step }, index) => parametersIn(step).map((name) => [name, index] as const)).reverse(),
+  );
   const firstUses = parameters.all.flatMap((draft) => {
-    const index = planned.findIndex((each) => usesAsValue(each, draft.name));
+    const index = firstUseOf.get(draft.name) ?? -1;
     const first = planned[index];
     const isRepeatable =
       first?.source &&
@@ -47,6 +50,7 @@ function joinRepeatedValues(planned: Planned[], parameters: Parameters): void {
       ? [{ draft, index, shape: shapeOf(first) }]
       : [];
   });
+  const joinedTo = new Map<string, string>();
   let list: Draft | undefined;
   for (const [position, { draft, index, shape }] of firstUses.entries()) {
     const before = firstUses[position - 1];
@@ -54,23 +58,20 @@ function joinRepeatedValues(planned: Planned[], parameters: Parameters): void {
     if (!list) continue;
     Object.assign(list, { type: 'array', example: [list.example, draft.example].flat() });
     parameters.all.splice(parameters.all.indexOf(draft), 1);
-    for (const each of planned)
-      each.step = JSON.parse(
-        JSON.stringify(each.step).replaceAll(`{"param":"${draft.name}"}`, `{"param":"${list.name}"}`),
-      );
+    joinedTo.set(draft.name, list.name);
   }
+  const renamed = (key: string, value: string): string => (key === 'param' && joinedTo.get(value)) || value;
+  if (joinedTo.size) for (const each of planned) each.step = JSON.parse(JSON.stringify(each.step, renamed));
 }
 
 /** The steps for a list's first value are kept and run for each value. Those for its other values go. */
 export function loopOverLists(planned: Planned[], parameters: Parameters): Planned[] {
   joinRepeatedValues(planned, parameters);
   let steps = planned;
-  for (const { name, type } of parameters.all) {
+  for (const { name } of parameters.all.filter(({ type }) => type === 'array')) {
     const takesWholeList = ({ step }: Planned): boolean =>
       step.action === 'upload' || step.action === 'choose' || step.when === name;
-    const uses = steps.flatMap((each, index) =>
-      type === 'array' && usesAsValue(each, name) && !takesWholeList(each) ? index : [],
-    );
+    const uses = steps.flatMap((each, index) => (usesAsValue(each, name) && !takesWholeList(each) ? index : []));
     let [start] = uses;
     if (start === undefined) continue;
     const shapeAt = (index: number): string | undefined => steps[index] && shapeOf(steps[index]);

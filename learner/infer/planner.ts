@@ -74,10 +74,11 @@ export class Planner {
     );
     const texts = [...this.parameters.all.flatMap(examplesOf), ...initials, ...recordTexts];
     const isPrivate = privacyOf(texts);
+    const tidyTexts = [...new Set(texts.map(tidy))];
     for (const { target, seen, bound, optionTexts } of this.pending) {
       // A dropdown shows its current value, which is another for every record.
       const showsValue = optionTexts.some((text) => essence(text) === essence(seen.name)) && !seen.field;
-      const name = showsValue ? undefined : nameOf(seen, bound, texts);
+      const name = showsValue ? undefined : nameOf(seen, bound, tidyTexts);
       const isPicked = bound.text ?? bound.item ?? bound.added;
       const inName =
         name || isPicked || seen.field

@@ -30,7 +30,7 @@ const isCarried = (draft: Draft, { carries }: TraceRequest): boolean => {
   const examples = examplesOf(draft);
   return (
     examples.length > 0 &&
-    examples.every((example) => essence(example).length >= SHORTEST_CARRIED && carries.includes(example))
+    examples.every((example) => carries.includes(example) && essence(example).length >= SHORTEST_CARRIED)
   );
 };
 

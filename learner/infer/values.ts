@@ -20,8 +20,10 @@ export class Values {
 
   /** The field was emptied by a button of its own, such as Add, and not by the one that sends the form. */
   isHandedOn({ consumed, emptied }: TraceStep, index: number): boolean {
-    const presses = this.steps.slice(index).filter(({ action }) => /click|press/i.test(action));
-    return (consumed === true || emptied === true) && presses.length > 1;
+    if (!consumed && !emptied) return false;
+    const isPress = ({ action }: TraceStep): boolean => /click|press/i.test(action);
+    const last = this.steps.findLastIndex(isPress);
+    return this.steps.findLastIndex((step, at) => at < last && isPress(step)) >= index;
   }
 
   filled(source: TraceStep, index: number): { value: Text; append?: boolean; keys?: boolean; when?: string } {

@@ -24,6 +24,15 @@ export const words = (text: string): string[] =>
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
 
+/** `read`, run once for each text. */
+export function remembering<T>(read: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    if (!known.has(text)) known.set(text, read(text));
+    return known.get(text) as T;
+  };
+}
+
 export const quote = (text: string): string => JSON.stringify(clip(text, 120));
 
 export function quoteAll(texts: string[], most = 20): string {

@@ -180,12 +180,18 @@ export class Driver {
     );
   }
 
-  private async load(url: string): Promise<void> {
+  private async load(url: string, mayRetry = true): Promise<void> {
     this.tab.noteAction();
     const { gate } = this.tab;
     if (gate) await this.deadline.race(gate.beginLoad());
     const before = this.tab.frames.main;
-    const { errorText, loaderId } = await this.send('Page.navigate', { url });
+    const { errorText, loaderId, isDownload } = await this.send('Page.navigate', { url });
+    const isOvertaken = this.tab.navigating || this.tab.frames.main !== before;
+    // Chrome drops a navigation for another that is under way, such as that of a cancelled call.
+    if (errorText === 'net::ERR_ABORTED' && !isDownload && isOvertaken && mayRetry) {
+      await this.mainFrame();
+      return this.load(url, false);
+    }
     if (errorText && errorText !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE')
       throw refusal(`${url} could not be opened: ${errorText}.${REMEDIES[errorText] ?? ''}`);
     if (!loaderId && this.tab.network.isPostedTo) {

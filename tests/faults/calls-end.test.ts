@@ -97,6 +97,16 @@ test('a call that waits reports what for, and a cancelled one that is still queu
   expect([stage.desk.writesOf('waits').length, stage.desk.writesOf('queued').length]).toEqual([1, 0]);
 });
 
+test('a call that follows one cancelled while opening the same page works', async () => {
+  const html = stage.desk.routes['/by_fetch'] as string;
+  const patience = new AbortController();
+  stage.desk.routes['/by_fetch'] = () => (patience.abort(), pause(500, html));
+  const request = { name: 'by_fetch', arguments: valuesFor('opening') };
+  await server.client.callTool(request, undefined, { signal: patience.signal }).catch(() => {});
+  await expectNextCallToWork().finally(() => (stage.desk.routes['/by_fetch'] = html));
+  expect(stage.desk.writesOf('opening')).toEqual([]);
+});
+
 test('calls that arrive together do not mix their input', async () => {
   const marks = ['mixa', 'mixb', 'mixc', 'mixd'];
   await Promise.all(marks.map((mark) => server.must('by_fetch', valuesFor(mark))));
