@@ -1,6 +1,6 @@
 // Turns an element as it was seen into a target and a fingerprint that hold nothing of the demonstration's records.
 import { isMasked } from '../../runtime/base/secrets.ts';
-import { essence, remembering, tidy } from '../../runtime/base/text.ts';
+import { essence, remembering } from '../../runtime/base/text.ts';
 import { decoded } from '../../runtime/operations/address.ts';
 import type { Scope, Seen } from '../../runtime/page/record/events.ts';
 import {

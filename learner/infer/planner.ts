@@ -1,5 +1,5 @@
 // Turns normalised steps into an operation's steps, with parameters in place of the demonstration's values.
-import { essence } from '../../runtime/base/text.ts';
+import { essence, tidy } from '../../runtime/base/text.ts';
 import type { Action, Step, StepTarget, Text } from '../../runtime/operations/manifest.ts';
 import type { Seen } from '../../runtime/page/record/events.ts';
 import type { Fingerprint } from '../../runtime/page/targets/fingerprint.ts';
