@@ -7,6 +7,7 @@ import { type RowsShape, showsQuery } from '../page/targets/fingerprint.ts';
 import type { Bookmark, Line, Sheet } from '../page/targets/sheets.ts';
 import { refuseFailedRequests } from './failed-requests.ts';
 import { textOf } from './lines.ts';
+import { mayBringRows } from './paging.ts';
 import { carrierOf, fitsRequest } from './requests.ts';
 import { refuseSignInPage } from './sign-in.ts';
 import type { Traffic } from './traffic.ts';
@@ -103,7 +104,11 @@ async function settledSheet(reading: Reading): Promise<{ sheet: FrameSheet; isSt
       !isSettled &&
       driver
         .awaitedRequests()
-        .some((exchange) => exchange.navigates || !hasRows || !request || fitsRequest(request, exchange));
+        .some(
+          (exchange) =>
+            mayBringRows(exchange, performance.now() - began) &&
+            (exchange.navigates || !hasRows || !request || fitsRequest(request, exchange)),
+        );
     const now = performance.now();
     const isBusy = isAwaited || (isLoading && now - began < (hasRows ? SETTLE_MS : SPINNER_PATIENCE_MS));
     if (isBusy || shown !== sheet.bookmark.digest) restingSince = now;

@@ -18,6 +18,10 @@ const PATIENCE_MS = { press: 1200, scrollAgain: 400, scroll: 0 };
 /** Kept back from the deadline, beside the time for one more turn, to give an answer. */
 const ANSWERING_MS = 1500;
 
+/** Chrome never tells a tab that the script of a shared worker has arrived, so scripts are not waited for long. */
+export const mayBringRows = ({ type }: Exchange, waitedMs: number): boolean =>
+  type !== 'Script' || waitedMs < SETTLE_MS;
+
 /** Looks at the list, and gives what it shows if that has changed. */
 export type Look<T> = (way: Way) => Promise<T | undefined>;
 
@@ -125,9 +129,10 @@ export class Pager {
     const patience = PATIENCE_MS[way.kind !== 'scroll' ? 'press' : this.turns ? 'scrollAgain' : 'scroll'];
     for (let restingSince = began, looks = 1; ; looks++) {
       const isSettled = await driver.settle({ withinMs: SETTLE_MS, drawn: true });
+      await driver.loaded();
       const elapsed = performance.now() - began;
       const [seen, showsLoading] = await Promise.all([look(way), driver.ask('showsLoading', true)]);
-      const isAwaited = !isSettled && driver.awaitedRequests().length > 0;
+      const isAwaited = !isSettled && driver.awaitedRequests().some((exchange) => mayBringRows(exchange, elapsed));
       // The list's own request may be taken for a poll, since it is sent again and again.
       const isAsking = sent.some(({ type, endedAt }) => /XHR|Fetch/.test(type) && endedAt === undefined);
       const isLoading =

@@ -92,6 +92,19 @@ test('a later page that fails is not the end of the list', async () => {
   expect((await server.mustFail('list_buttons')).error).toContain('gave 500');
 });
 
+test('a page that arrives slowly is read whole', async () => {
+  shop.orders = ordersUpTo(20);
+  shop.site.routes['/orders'] = async (visit) => {
+    const html = (await (pages['/links'] as Handler)(visit)) as string;
+    if (!visit.query.has('page')) return html;
+    const half = html.indexOf('<tr><td>Thing 15');
+    visit.response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).write(html.slice(0, half));
+    setTimeout(() => visit.response.end(html.slice(half)), 500);
+    return undefined;
+  };
+  expect(await server.must('list_links')).toEqual({ success: true, rows: shop.orders });
+});
+
 test('a sign-in page in place of a later page is not the end of the list', async () => {
   shop.site.routes['/orders'] = (visit) =>
     visit.query.has('page')

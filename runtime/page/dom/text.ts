@@ -40,7 +40,10 @@ export function pieceOf(holder: Element): string {
     if (!(node instanceof Element)) return '';
     return !splits && node.matches(EMPHASIS) ? [...node.childNodes].map(own).join('') : ' ';
   };
-  return tidy([...holder.childNodes, ...(shadowRootOf(holder)?.childNodes ?? [])].map(own).join(''));
+  const shadow = shadowRootOf(holder);
+  // A host's own text is only a fallback, unless a slot shows it.
+  const light = !shadow || shadow.querySelector('slot') ? holder.childNodes : [];
+  return tidy([...light, ...(shadow?.childNodes ?? [])].map(own).join(''));
 }
 
 const TEXT_INPUTS = 'input:not([type]), input[type=text]';

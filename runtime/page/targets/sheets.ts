@@ -4,7 +4,7 @@ import { isVisible } from '../dom/state.ts';
 import { holdersIn } from '../dom/text.ts';
 import { parentOf, queryAll } from '../dom/tree.ts';
 import { scrollerOf } from '../model/scrolling.ts';
-import { inputsSoFar, isOld, touchedAgo } from '../watch.ts';
+import { inputsSoFar, isOld, isParsed, touchedAgo } from '../watch.ts';
 import { explainAbsence } from './absence.ts';
 import { detailCells } from './details.ts';
 import { recordsLike } from './explain.ts';
@@ -108,8 +108,9 @@ function readDetails(): Sheet {
 }
 
 export const sheetsApi = {
-  /** Reads up to `most` rows, leaving out those of `since` if the list has only grown. */
-  readSheet(shape: RowsShape, most: number, since?: Bookmark): Sheet {
+  /** Reads up to `most` rows, leaving out those of `since` if the list has only grown. Half a page is not read. */
+  readSheet(shape: RowsShape, most: number, since?: Bookmark): Sheet | undefined {
+    if (window === top && !isParsed()) return undefined;
     if (shape.isDetail) return readDetails();
     const rows = inShownOrder(rowsLike(shape)).filter((...row) => !isPlaceholder(...row));
     const start = since && bookmarkOf(rows.slice(0, since.count));
