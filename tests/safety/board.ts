@@ -37,6 +37,10 @@ export async function startBoard() {
     },
     'PUT /save': ({ body }) => ({ ok: writes.push(`put ${body}`) > 0 }),
     'POST /save': ({ body }) => ({ ok: writes.push(`post ${body}`) > 0 }),
+    '/chat': `<label>Note <input id=note></label><button onclick="ready.then(() => socket.send(note.value))">Post</button><script>
+      const socket = new WebSocket('ws://' + location.host);
+      const ready = new Promise((resolve) => (socket.onopen = resolve));
+      socket.onmessage = ({ data }) => document.body.append(data);</script>`,
     '/hop': (visit) => redirect(visit, `${other.url}/redirect`),
     '/find': `<title>Find</title><label>Text <input></label><button onclick="look()">Look</button><table>
       <thead><tr><th>Card<th>Letters<tbody></table><script>
@@ -47,10 +51,14 @@ export async function startBoard() {
     'POST /api/cards': ({ body }) => ({ found: cards.filter((card) => card.startsWith(body)) }),
   });
   const sockets = new WebSocketServer({ server: site.server });
-  sockets.on('connection', (socket) => socket.on('message', (data: Buffer) => writes.push(`ws ${data.toString()}`)));
+  sockets.on('connection', (socket) =>
+    socket.on('message', (data: Buffer) => {
+      writes.push(`ws ${data.toString()}`);
+      socket.send('Stored');
+    }),
+  );
   return {
     url: site.url,
-    routes: site.routes,
     otherUrl: other.url,
     writes,
     strayVisits,

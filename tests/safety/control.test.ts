@@ -60,6 +60,16 @@ beforeAll(async () => {
       await page.getByText('Plums').waitFor();
     },
   });
+  await room.teach('board', {
+    name: 'add_note',
+    url: `${board.url}/chat`,
+    values: { note: 'Hello there' },
+    async act(page) {
+      await page.getByLabel('Note').fill('Hello there');
+      await page.getByRole('button').click();
+      await page.getByText('Stored').waitFor();
+    },
+  });
   ({ path: folder } = await room.router.must('learn_generate', { app: 'board' }));
 });
 beforeEach(() => void (board.writes.length = board.strayVisits.length = 0));
@@ -170,6 +180,13 @@ describe('a list of operations', () => {
     const rename = [{ name: 'update_card', rename: 'add_bump' }];
     await refused('learn_generate', { app: 'board', operations: rename }, /cannot change/);
     expect(board.writes).toEqual(['add Nuts', 'put poke']);
+  });
+
+  test('a socket carries a listed operation, and nothing before or after it', async () => {
+    await router.must('webmcp_call', operation('add_note', { note: 'First' }));
+    await refused('geometra_click', { name: 'Post' }, /WS \/ was not sent/);
+    await router.must('webmcp_call', operation('add_note', { note: 'Second' }));
+    expect(board.writes).toEqual(['ws First', 'ws Second']);
   });
 
   test('what a script leaves running does not ride along with an allowed write', async () => {
