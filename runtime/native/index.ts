@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 // The app kit: what `webmcp-learner/native` exports.
 export { type ButtonOptions, button, type CheckboxOptions, checkbox, dialog, list } from './kit/components.ts';
 export { box, text } from './kit/elements.ts';

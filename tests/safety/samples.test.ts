@@ -70,11 +70,12 @@ describe.each(readdirSync('tests/samples'))('the home folder of release %s', (re
   test('its server builds, and runs every operation under its rules', async () => {
     const home = copy();
     const [browser, built] = await Promise.all([startBrowser(), webmcp(home, ['build', 'cards'])]);
-    onTestFinished(browser.close);
+    onTestFinished(() => browser.close());
     expect(built).toMatchObject({ code: 0 });
     const env = { WEBMCP_HOME: home, WEBMCP_APP_URL: site.url, CHROME_CDP_URL: browser.url };
-    const { must, close } = await startMcp([join(home, SERVER)], env);
-    onTestFinished(close);
+    const server = await startMcp([join(home, SERVER)], env);
+    const { must } = server;
+    onTestFinished(() => server.close());
     const file = join(scratchFolder(), 'plan.txt');
     writeFileSync(file, 'A plan');
     site.received.length = 0;
