@@ -52,9 +52,11 @@ export interface CreateUserInput {
 /** Add a user with a password. */
 export async function create_user(app: App, { username, password }: CreateUserInput): Promise<Outcome> {
   await app.open('/admin/auth/user/add/');
-  await app.fill({ role: 'textbox', name: 'Username:', ref: 'create_user.1' }, username);
-  await app.fill({ role: 'textbox', name: 'Password:', ref: 'create_user.2' }, password);
-  await app.fill({ role: 'textbox', name: 'Password confirmation:', ref: 'create_user.3' }, password);
+  await app.fillAll([
+    [{ role: 'textbox', name: 'Username:', ref: 'create_user.1' }, username],
+    [{ role: 'textbox', name: 'Password:', ref: 'create_user.2' }, password],
+    [{ role: 'textbox', name: 'Password confirmation:', ref: 'create_user.3' }, password],
+  ]);
   return app.commit(
     { role: 'button', name: 'Save', ref: 'create_user.4' },
     { request: 'POST /admin/auth/user/add/', carries: [username], redirects: true, ref: 'create_user' },
