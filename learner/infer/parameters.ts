@@ -122,11 +122,17 @@ export class Parameters {
       field &&
       isGuess &&
       scopes.some((scope) => scope.isRepeated && !scope.twins && scope.pieces.some(({ others }) => others.length > 1));
+    const holdsContent = isGuess && (field?.initial?.length ?? 0) > 2 && label.includes(field?.initial ?? '');
+    const styled = features
+      .map((feature) => /^[.#].*?(title|subject|description|comment|search)/i.exec(feature)?.[1])
+      .find(Boolean);
     const authored = features
       .map((feature) => /^\^?@(?:name|data-testid)=([a-z][a-z_-]*)$/i.exec(feature)?.[1])
       .find(Boolean);
     return plainLabel(
-      label && !isInRecord && !(holdsValue && (isGuess || label.length > 20)) ? label : (authored ?? ''),
+      label && !isInRecord && !holdsContent && !(holdsValue && (isGuess || label.length > 20))
+        ? label
+        : (authored ?? styled ?? ''),
     );
   }
 

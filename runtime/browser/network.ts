@@ -134,7 +134,8 @@ export class Network {
     const exchange = this.announce({
       method: request.method,
       url: request.url,
-      type,
+      // A worker's own script has no loader, and its end is reported to the worker, where we may not be yet.
+      type: type === 'Script' && !event.loaderId ? 'Worker' : type,
       body,
       contentType: Object.entries(request.headers).find(([name]) => /^content-type$/i.test(name))?.[1] ?? '',
       navigates: type === 'Document' && event.frameId === this.mainFrameId,

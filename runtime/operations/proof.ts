@@ -109,7 +109,8 @@ export class Prover {
     const own = this.traffic.writes.filter(({ startedAt }) => startedAt >= this.before.at);
     for (const write of own) if (wasTurnedDown(write)) await this.judge(write);
     if (own.length) return;
-    const complaints = await this.reaction.objections();
+    // A question that nobody expected was answered with Cancel.
+    const complaints = [...new Set([...this.before.dialogs, ...(await this.reaction.objections())])];
     if (!complaints.length) return;
     this.traffic.mayHaveCommitted = false;
     throw new Failure('state_error', `The app did not accept the input: ${quoteAll(complaints)}.`);

@@ -23,6 +23,8 @@ function renderedText(node: Node): string {
 
 /** The element that holds one piece of text, such as a cell's or a title's. Emphasis does not split a piece. */
 export function holderOf(text: Text): Element | null {
+  // The fallback text of a web component is not drawn.
+  if (text.parentElement?.shadowRoot && !text.assignedSlot) return null;
   let holder = text.parentElement ?? (text.parentNode as ShadowRoot | null)?.host ?? null;
   while (holder?.matches(EMPHASIS) && holder.parentElement && !holder.parentElement.querySelector(':scope > br')) {
     holder = parentOf(holder);
