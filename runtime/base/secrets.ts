@@ -30,7 +30,7 @@ const distinctive = new Map<string, string | RegExp>();
 const common = new Map<string, RegExp>();
 
 const standingAlone = (text: string): RegExp =>
-  new RegExp(`(?<![\\p{L}\\p{N}])${escapeRegExp(text)}(?![\\p{L}\\p{N}])`, 'gu');
+  new RegExp(`(?<=^|[^\\p{L}\\p{N}]|%[\\dA-F]{2})${escapeRegExp(text)}(?![\\p{L}\\p{N}])`, 'gu');
 
 function spellingsOf(value: string): string[] {
   const bytes = Buffer.from(value);
@@ -49,10 +49,7 @@ export function rememberSecret(value: string): void {
   if (isCommon) common.set(value, standingAlone(value));
   for (const spelling of new Set([value, ...spellingsOf(value), ...cardNumbersIn(value).map(digitsOf)])) {
     if (isCommon && (spelling === value || spelling.length < 2 * SHORTEST)) continue;
-    distinctive.set(
-      spelling,
-      /^\d+$/.test(spelling) || spelling.length < 2 * SHORTEST ? standingAlone(spelling) : spelling,
-    );
+    distinctive.set(spelling, /^(\d+|.{1,5})$/.test(spelling) ? standingAlone(spelling) : spelling);
   }
   for (const known of [distinctive, common])
     for (const oldest of known.keys()) if (known.size > MOST_REMEMBERED) known.delete(oldest);
