@@ -12,10 +12,11 @@ import type { Fingerprint } from '../page/targets/fingerprint.ts';
 import type { Query } from '../page/targets/locate.ts';
 import type { Outcome, Target } from './api.d.ts';
 import type { Arguments } from './arguments.ts';
-import { actOn, describeQuery, type Found } from './finder.ts';
+import { describeQuery, type Found } from './finder.ts';
 import { LaterPages } from './later-pages.ts';
 import type { Operation } from './manifest.ts';
 import { Pager } from './paging.ts';
+import { Pursuit } from './pursuit.ts';
 import { type Marks, noteSuccess, resume, type Visit } from './reuse.ts';
 import { type Callable, type LearnedServer, originsOf } from './server.ts';
 import type { Traffic } from './traffic.ts';
@@ -136,19 +137,13 @@ export class Attempt {
       repairs: this.repairs,
       expectsSignIn: parameters.some(({ kind }) => kind === 'secret'),
     };
-    return actOn(
-      this.driver,
-      query,
-      async (found) => {
-        this.checkOrigin(found.origin);
-        const result = await this.giving(() => give(found), isClick);
-        if (found.repairedTo)
-          this.repairs.push(`${describeQuery({ ...query, item: undefined })} is now ${found.repairedTo}`);
-
-        return result;
-      },
-      options,
-    );
+    return new Pursuit(this.driver, query, options).actOn(async (found) => {
+      this.checkOrigin(found.origin);
+      const result = await this.giving(() => give(found), isClick);
+      if (found.repairedTo)
+        this.repairs.push(`${describeQuery({ ...query, item: undefined })} is now ${found.repairedTo}`);
+      return result;
+    });
   }
 
   newPager(): Pager {
@@ -161,7 +156,7 @@ export class Attempt {
   find(verb: string, target: Target): Promise<Found> {
     const query = this.queryFor(target);
     this.note(`${verb} ${describeQuery(query)}`);
-    return actOn(this.driver, query, async (found) => found);
+    return new Pursuit(this.driver, query).actOn(async (found) => found);
   }
 
   /** Runs the action that makes the app store the change. Once any of its input may have arrived, nothing is tried again. */
