@@ -61,8 +61,8 @@ async function keep(
   const trace = await scout.trace({ app, name: '', hints: { values: { ...route.values, ...values }, returns } });
   const things = spoken((findings.freeName(names) ?? '').replace(/^[a-z]+_|_by_.*/g, ''));
   // A feed beside the list may mention the same records.
-  const isSeen = ({ count, rows }: List): boolean =>
-    rows.flat().some(({ text }) => text.includes(returns[0] ?? '')) && (seen >= MOST_NAMES || count <= seen * 1.5 + 1);
+  const sized = trace.ending.lists.filter(({ count }) => seen >= MOST_NAMES || count <= seen * 1.5 + 1);
+  const exact = sized.filter(({ rows }) => rows.flat().some(({ text }) => text === returns[0]));
   // A table's headings name its columns. Elsewhere only the one that names the record is known.
   const named = (list: List): List => {
     const slot = list.rows.flat().find(({ text }) => text === returns[0])?.slot;
@@ -73,7 +73,7 @@ async function keep(
       rows: list.rows.map((cells) => cells.map((cell) => (isName(cell) ? { ...cell, name: 'name' } : cell))),
     };
   };
-  const ending = { ...trace.ending, lists: borrowed.length ? borrowed : trace.ending.lists.filter(isSeen).map(named) };
+  const ending = { ...trace.ending, lists: borrowed.length ? borrowed : (exact.length ? exact : sized).map(named) };
   return findings.add(names, {
     ...trace,
     steps: trace.steps.map((step) => ({ ...step, untouched: undefined })),
@@ -109,11 +109,12 @@ export async function demonstrateSearch(outing: Outing, box: SearchBox, record: 
   };
   let after = await results();
   // Where results come as one types, Enter would open the first of them.
-  if (listed(after) === listed(sight)) {
+  if (listed(after) === listed(sight) && (box.isInForm || sight.lists.every(({ names }) => names.length > 1))) {
     await scout.give(false, () => scout.driver.input.press('Enter'));
     after = await results();
   }
-  const isFound = typeof record !== 'string' || after.lists.some((list) => list.names.includes(record));
+  const found = after.lists.find((list) => typeof record === 'string' && list.names.includes(record));
+  const isFound = typeof record !== 'string' || found !== undefined;
   if (!isFound || (after.url === sight.url && listed(after) === listed(sight))) {
     const why = scout.held.length
       ? 'It searches with a request that could be a write.'
@@ -126,7 +127,7 @@ export async function demonstrateSearch(outing: Outing, box: SearchBox, record: 
     (things) => `Search ${things} for a text.`,
     { query },
     typeof record === 'string' ? [record] : record,
-    MOST_NAMES,
+    found?.names.length,
   );
 }
 

@@ -61,7 +61,8 @@ function chosenFields(fields: Field[], form: Form, isEdit: boolean, record?: str
   const others = fields.filter((field) => !chosen.has(field) && !field.secret && field.value !== record);
   const unmarked = others.filter(({ isLong, frame }) => isLong && (!form.isMarked || frame !== fields[0]?.frame));
   for (const field of unmarked) chosen.set(field, false);
-  const any = others.find(isText) ?? texts[0] ?? others.find((field) => sampleFor(field, 0) !== undefined);
+  const any =
+    others.find(isText) ?? texts[0] ?? others.find((field) => !field.optionIds && sampleFor(field, 0) !== undefined);
   const isUpload = !texts.length && fields.some(({ kind }) => kind === 'file');
   if (!chosen.size && any && !isUpload) chosen.set(any, false);
   return new Map(fields.filter((field) => chosen.has(field)).map((field) => [field, chosen.get(field) === true]));
@@ -97,7 +98,10 @@ function namesFor({ route, sight }: Outing, said: string[], fallbackVerb: string
     /^(setting|config|preference)/.test(place) &&
     !said.some((text) => verbIn(text) && nounIn(text, own));
   const best = verb === 'create' ? singular(noun) : isSetting && singular(noun) !== place ? `${noun}_settings` : noun;
-  return [name(best), ...[route.noun, place, ...all].map((wider) => name(wider, best))];
+  return [
+    name(best),
+    ...[route.noun, place, ...all].filter((wider) => wider !== singular(best)).map((wider) => name(wider, best)),
+  ];
 }
 
 function describe(name: string, { route }: Outing, isEdit: boolean): string {

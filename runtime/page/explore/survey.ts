@@ -81,39 +81,37 @@ function formAround(field: Element, savers: Element[]): Element | undefined {
 function formsOf(fields: FieldInfo[], entries: Entry[]): Form[] {
   const savers = queryAll(BUTTONS).filter((button) => isVisible(button) && SAVES.test(labelOf(button)));
   const scopes = new Map(fields.map((field) => [field, formAround(elementOf(field.id), savers)]));
-  const all = [...new Set(scopes.values())].flatMap((scope) => scope ?? []);
+
   const isMarked = (scope: Element): boolean => scope.matches(`form, ${OVERLAYS}`);
+  // Loose dropdowns and boxes act at once, and the buttons near them are not theirs.
+  const held = [...scopes].flatMap(([{ kind }, scope]) =>
+    scope && (isMarked(scope) || /text|editor/.test(kind)) ? scope : [],
+  );
+  const all = [...new Set(held)];
   const isPart = (scope: Element, whole: Element): boolean =>
     whole === scope || (!isMarked(scope) && contains(whole, scope));
   // A form around a list's rows only selects among them.
   const selects = (scope: Element): boolean =>
     isMarked(scope) && entries.some(({ item }) => contains(scope, item) && item.querySelector('[type=checkbox]'));
-  return (
-    all
-      .filter((scope) => !all.some((other) => other !== scope && isPart(scope, other)) && !selects(scope))
-      // Loose dropdowns and boxes act at once, and the buttons near them are not theirs.
-      .filter(
-        (scope) =>
-          isMarked(scope) || fields.some((field) => scopes.get(field) === scope && /text|editor/.test(field.kind)),
-      )
-      .map((scope) => {
-        const own = fields.filter((field) => scopes.get(field) && isPart(scopes.get(field) as Element, scope));
-        const outside = queryAll(`[form="${CSS.escape(scope.getAttribute('id') ?? '')}"]`).filter(isSubmit);
-        const first = elementOf((own[0] as FieldInfo).id);
-        return {
-          heading: headingOver(
-            scope.matches('form') && !closest(scope, OVERLAYS) && !scope.querySelector('h1, h3') ? scope : first,
-          ),
-          fields: own,
-          longIds: own
-            .filter(({ id, kind }) => kind === 'editor' || elementOf(id).matches('textarea'))
-            .map(({ id }) => id),
-          buttonIds: [...queryAll(BUTTONS, scope), ...outside].filter(isVisible).map(idOf),
-          frameIds: queryAll('iframe', scope).map(idOf),
-          isMarked: isMarked(scope),
-        };
-      })
-  );
+  return all
+    .filter((scope) => !all.some((other) => other !== scope && isPart(scope, other)) && !selects(scope))
+    .map((scope) => {
+      const own = fields.filter((field) => scopes.get(field) && isPart(scopes.get(field) as Element, scope));
+      const outside = queryAll(`[form="${CSS.escape(scope.getAttribute('id') ?? '')}"]`).filter(isSubmit);
+      const first = elementOf((own[0] as FieldInfo).id);
+      return {
+        heading: headingOver(
+          scope.matches('form') && !closest(scope, OVERLAYS) && !scope.querySelector('h1, h3') ? scope : first,
+        ),
+        fields: own,
+        longIds: own
+          .filter(({ id, kind }) => kind === 'editor' || elementOf(id).matches('textarea'))
+          .map(({ id }) => id),
+        buttonIds: [...queryAll(BUTTONS, scope), ...outside].filter(isVisible).map(idOf),
+        frameIds: queryAll('iframe', scope).map(idOf),
+        isMarked: isMarked(scope),
+      };
+    });
 }
 
 export function survey(): View {
