@@ -98,7 +98,8 @@ export function tellingKey(scope: Scope, seen: Seen): Key | undefined {
     (piece) => !piece.others.includes(piece.text) && !piece.features.includes('tag=input'),
   );
   if (unique.some(isOwnLabel)) return undefined;
-  const named = unique.filter(isName);
+  // A lone letter beside a command is its shortcut.
+  const named = unique.filter((piece) => isName(piece) && !(/^[A-Z]$/.test(piece.text) && unique.length > 1));
   const [piece] = (named.length ? named : unique.filter(({ inTarget }) => inTarget && seen.role === 'link')).sort(
     (a, b) => distinction(b, seen) - distinction(a, seen),
   );
@@ -121,7 +122,7 @@ export function guessKey(seen: Seen, context: PickContext): Key | undefined {
     const isButton =
       key?.piece.inTarget &&
       seen.role === 'button' &&
-      (isCommandText(key.value) || seen.features.includes('@type=submit'));
+      (isCommandText(seen.name) || seen.features.includes('@type=submit'));
     if (key && isReachable && !isButton && dataScore(key, seen, context) > 0) return key;
   }
   return undefined;

@@ -41,7 +41,7 @@ const CASES: Record<string, Case> = {
   },
   archive_by_right_click: {
     html: `${cards((name) => `<div class="card" oncontextmenu="event.preventDefault(); picked = '${name}'; menu.hidden = false">${name}</div>`)}
-      <div id="menu" role="menu" hidden><div role="menuitem">Copy</div><div role="menuitem" onclick="save(picked)">Archive</div></div>`,
+      <div id="menu" role="menu" hidden><button id=":r1:"><span>Copy</span> <kbd>C</kbd></button><button id=":r2:" onclick="save(picked)"><span>Archive</span> <kbd>A</kbd></button></div>`,
     async act(page) {
       await page.getByText('Birch').click({ button: 'right' });
       await page.getByText('Archive').click();

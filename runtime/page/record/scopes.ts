@@ -17,12 +17,14 @@ const MOST_SCOPES = 8;
 const MOST_PIECES = 40;
 const MOST_TWINS = 4;
 const LONGEST_PIECE = 300;
+/** Frameworks number every element, whether or not it stands for a record. */
+const FRAMEWORK_ID = /^(react-aria|radix-|headlessui-|mui-|ember\d|ui-id-|ext-gen|mat-[a-z-]+\d)|[:«_]r_?\w{1,6}[:»_]$/;
 
 function idsIn(item: Element): Set<string> {
   const ids = new Set<string>();
   for (const element of [item, ...queryAll('*', item).slice(0, 60)]) {
     for (const { name, value } of element.attributes) {
-      if (!/^(id|href|action|value|data-.*)$/.test(name) || value.length > 200) continue;
+      if (!/^(id|href|action|value|data-.*)$/.test(name) || value.length > 200 || FRAMEWORK_ID.test(value)) continue;
       const key = name === 'value' ? (element.getAttribute('name') ?? '') : name;
       if (isSecretPair(key, value) || (name === 'value' && isSecretField(element))) continue;
       const text = withoutSecrets(value).replace(
