@@ -81,8 +81,9 @@ export class Binder {
             scope.twins > 0 && !scope.isLayout && (scope.added === 'last' || (scope.added && this.hasJustAdded)),
         );
     this.hasJustAdded ||= added !== undefined;
-    if (isPicked || added) return { ...bound, added };
-    const guess = this.parameters.areGiven ? undefined : guessKey(seen, context);
+    const guess = this.parameters.areGiven || bound.text || added ? undefined : guessKey(seen, context);
+    // An option inside a known record is a choice of its own.
+    if (added || (isPicked && !(guess?.piece.inTarget && seen.floats))) return { ...bound, added };
     const key = guess ?? this.constantKey(seen);
     if (!key) return bound;
     const own = seen.scopes[0]?.pieces.find(({ holder }) => holder === key.piece.holder);
@@ -171,12 +172,17 @@ export class Binder {
         uses.size === 1 && uses.has('typed') && value.toLowerCase().includes(example.toLowerCase()) && !seen.isOld,
     );
     if (query) return Object.assign(query.draft, { example: value });
+    const isStyle =
+      !piece.features.some((feature) => /^\^*(column=|@data-)/.test(feature)) &&
+      !/title|name|subject/.test(piece.label);
     const column =
-      /^(.{1,2}|text|column_\d+|span|label)$/.test(piece.label) || piece.label.includes(snakeCase(value) || '\0')
+      isStyle ||
+      /^(.{1,2}|text|column_\d+|span|label)$/.test(piece.label) ||
+      piece.label.includes(snakeCase(value) || '\0')
         ? ''
         : piece.label;
     const name =
-      seen.field?.isChoice && seen.field.label !== value
+      seen.field?.isChoice && piece.inTarget && seen.field.label !== value
         ? seen.field.label
         : label || column || (seen.role === 'tab' ? 'tab' : 'name');
     return this.parameters.add(plainLabel(name), { example: value }, 'name');

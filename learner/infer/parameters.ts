@@ -97,7 +97,7 @@ export class Parameters {
     const taken = new Set([...TAKEN_NAMES, ...this.all.map(({ name }) => name)]);
     const isFree = (name: string): boolean => !taken.has(name);
     const namesRecord = this.all.some(({ name, uses }) => name === base && uses.has('picked'));
-    let name = namesRecord && isFree(`new_${base}`) ? `new_${base}` : base;
+    let name = namesRecord && fallback !== 'name' && isFree(`new_${base}`) ? `new_${base}` : base;
     for (let copy = 2; !isFree(name); copy++) name = `${base}_${copy}`;
     const draft: Draft = { name, type: 'string', description: '', required: !this.areGiven, uses: new Set(), ...rest };
     this.all.push(draft);
@@ -129,8 +129,16 @@ export class Parameters {
     const authored = features
       .map((feature) => /^\^?@(?:name|data-testid)=([a-z][a-z_-]*)$/i.exec(feature)?.[1])
       .find(Boolean);
+    const isCellsNeighbour =
+      field && isGuess && seen?.isOld === false && features.some((feature) => feature.startsWith('^@data-testid='));
+    const isToolbar = isGuess && field?.kind === 'editor' && /\d/.test(label);
     return plainLabel(
-      label && !isInRecord && !holdsContent && !(holdsValue && (isGuess || label.length > 20))
+      label &&
+        !isInRecord &&
+        !isCellsNeighbour &&
+        !isToolbar &&
+        !holdsContent &&
+        !(holdsValue && (isGuess || label.length > 20))
         ? label
         : (authored ?? styled ?? ''),
     );

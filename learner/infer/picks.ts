@@ -16,7 +16,8 @@ export interface Key {
 const DATE_OR_AMOUNT = /^[^\p{L}]*(\p{L}{1,3}[^\p{L}]+)?$|\bago$|^\d.{0,3} \p{L}+$/u;
 const COMMAND_PLACE = /^\^*(role=(menu|menubar|menuitem\w*|toolbar)|tag=(header|footer))$/;
 const NAVIGATION_PLACE = /^\^+(tag=nav|role=navigation)$/;
-const OPTION = /^\^?(role=(option|treeitem)|tag=option)$/;
+const OPTION = /^\^?(role=(option|treeitem)|tag=option)$|^\^role=listbox$/;
+const ROW = /^(tag=(tr|li)|role=(row|listitem))$/;
 
 const has = (features: string[], kind: RegExp): boolean => features.some((feature) => kind.test(feature));
 
@@ -95,7 +96,10 @@ export function tellingKey(scope: Scope, seen: Seen): Key | undefined {
     text.replace(/[\s:*]+$/, '') === seen.field.label &&
     seen.field.kind !== 'toggle';
   const unique = scope.pieces.filter(
-    (piece) => !piece.others.includes(piece.text) && !piece.features.includes('tag=input'),
+    (piece) =>
+      !piece.others.includes(piece.text) &&
+      !piece.features.includes('tag=input') &&
+      (piece.inTarget || !piece.features.includes('@type=submit')),
   );
   if (unique.some(isOwnLabel)) return undefined;
   // A lone letter beside a command is its shortcut.
@@ -111,14 +115,15 @@ export function guessKey(seen: Seen, context: PickContext): Key | undefined {
   const isOwnBox =
     seen.field?.kind === 'toggle' &&
     !seen.field.isChoice &&
-    !seen.scopes.some(({ features, twins }) => twins > 0 && has(features, /^(tag=(tr|li)|role=(row|listitem))$/));
+    !seen.scopes.some(({ features, twins }) => twins > 0 && has(features, ROW));
   if (isOwnBox) return undefined;
   for (const scope of seen.scopes) {
     const isChoice = scope.depth === 0 && (seen.field?.isChoice === true || has(seen.features, OPTION));
     if ((!scope.isRepeated && !isChoice) || scope.isLayout || scope.added) continue;
     const key = tellingKey(scope, seen);
-    const isReachable =
-      key && (key.piece.inTarget || scope.twins > 0 || scope.pieces.every(({ others }) => !others.length));
+    const isLoneRow = has(scope.features, ROW) && !seen.field && scope.pieces.every(({ others }) => !others.length);
+    // What a dropdown shows is its label or its value. A control that no sibling has is not there for each record.
+    const isReachable = key?.piece.inTarget ? seen.role !== 'combobox' : scope.twins > 0 || isLoneRow;
     const isButton =
       key?.piece.inTarget &&
       seen.role === 'button' &&

@@ -65,7 +65,7 @@ export class Values {
   typed(value: string, label: string, seen: Seen | undefined, next?: Seen): { value: Text; when?: string } {
     const { parameters } = this;
     if (!value.trim()) return { value };
-    const isSearch = seen?.role === 'searchbox' || /^search\b/i.test(label);
+    const isSearch = seen?.role === 'searchbox' || /^(search\b|q$)/i.test(label);
     const description = isSearch
       ? 'What to search for'
       : seen?.field?.type === 'date'
