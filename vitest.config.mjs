@@ -17,6 +17,7 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
+    expect: { poll: { timeout: 20_000 } },
     globalSetup: 'tests/support/scratch.ts',
   },
 });

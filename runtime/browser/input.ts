@@ -44,18 +44,21 @@ export class Input {
   async click(handle: Handle, options: ClickOptions = {}): Promise<Point> {
     const point = await this.pointAt(handle, 'aimToPress');
     let hasHit = false;
-    handle.frame.call('untilPressHits').then(
-      (hit) => (hasHit = hit),
-      () => {},
-    );
+    const hit = new Promise<true>((resolve) => {
+      handle.frame.call('untilPressHits').then(
+        (isHit) => isHit && resolve((hasHit = true)),
+        () => {},
+      );
+    });
     await this.clickAt(point, options);
     const { tab } = this.driver;
     // Only a click that got through can have opened a dialog, or replaced or closed the page.
     if (hasHit || tab.dialog || tab.navigating) return point;
-    const landed = await this.driver.call(handle.frame, 'pressLanded').catch((error: unknown) => {
+    const asked = this.driver.call(handle.frame, 'pressLanded').catch((error: unknown) => {
       if (error instanceof Stale || tab.dialog || !tab.alive) return true;
       throw error;
     });
+    const landed = await Promise.race([hit, asked]);
     if (!landed) throw new Blocked({ obstacle: 'covered', reason: 'moving, or was covered just as it was pressed' });
     return point;
   }

@@ -6,6 +6,7 @@ import { parentOf, queryAll } from './tree.ts';
 
 const LONGEST_NAME = 300;
 const LONGEST_NEARBY_LABEL = 200;
+const NAMED_OTHERWISE = '[aria-label], [aria-labelledby], [title], [placeholder], button';
 const LABEL_REACH = 6;
 /** An element with more children is a list of fields, not the wrapper of one. */
 const MOST_SIBLINGS = 50;
@@ -64,6 +65,11 @@ export function nameOf(element: Element): string {
 
 /** A quick test that spares `nameOf`, which is slow, for elements that cannot have `word` in their name. */
 export function couldBeNamed(element: Element, word: string): boolean {
+  const labels = element.matches(NAMED_OTHERWISE) ? [] : [...((element as HTMLInputElement).labels ?? [])];
+  const written = labels
+    .map((label) => (label.querySelector('[aria-label], [alt], [title], slot') ? word : label.textContent))
+    .join(' ');
+  if (/\p{L}/u.test(written)) return written.normalize().toLowerCase().includes(word.toLowerCase());
   if (element.matches(`${LABELLED}, [aria-labelledby], [id]:is(button, meter, output)`) || element.shadowRoot)
     return true;
   const own = ['aria-label', 'title', 'alt', 'value'].map((name) => element.getAttribute(name) ?? '').join(' ');

@@ -5,7 +5,7 @@ import { closest, elementAt, focusedElement, lineage } from '../dom/tree.ts';
 import { fieldOf, isSecretField, valueOf } from '../fields/kinds.ts';
 import { widgetOf } from '../fields/widgets.ts';
 import type { Point } from '../pointer.ts';
-import { beginAction, isReacting, nextTask, waitUntil } from '../watch.ts';
+import { beginAction, isReacting, waitUntil } from '../watch.ts';
 import { barriers, isPartOfCaptcha } from './barriers.ts';
 import { changesSinceMark, hasMoved, mark, type PageChanges } from './changes.ts';
 import { type Context, contextOf } from './context.ts';
@@ -34,8 +34,8 @@ export const modelApi = {
   modelHasMoved: hasMoved,
   modelChanges: (placement: Placement): PageChanges | undefined => changesSinceMark(new DomTree(placement)),
   /** Nothing if the page is still reacting. */
-  async modelChangesIfCalm(placement: Placement): Promise<PageChanges | undefined> {
-    await nextTask();
+  // After a click, Chrome puts tasks off until it has drawn. Those that matter are known to the probe.
+  modelChangesIfCalm(placement: Placement): PageChanges | undefined {
     return isReacting() ? undefined : changesSinceMark(new DomTree(placement));
   },
   modelIsReacting: isReacting,

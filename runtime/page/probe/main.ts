@@ -3,6 +3,7 @@
 import { trackReactions } from './reactions.ts';
 import { ROOT_COURIER, ROOT_DELIVERED } from './signals.ts';
 
+const SMALL_ANSWER_BYTES = 16_000;
 const INSTALLED = Symbol.for('webmcp.probe');
 
 function announceShadowRoots(): void {
@@ -20,8 +21,25 @@ function announceShadowRoots(): void {
   });
 }
 
+/** Chrome holds an answer that the page does not read for 50 ms before it tells us that the request has ended. */
+function readSmallAnswers(): void {
+  window.fetch = new Proxy(window.fetch, {
+    apply: (send, self, args: Parameters<typeof fetch>): Promise<Response> =>
+      Reflect.apply(send, self, args).then((response: Response) => {
+        const size = Number(response.headers.get('content-length') ?? Number.NaN);
+        if (size <= SMALL_ANSWER_BYTES)
+          response
+            .clone()
+            .arrayBuffer()
+            .catch(() => {});
+        return response;
+      }),
+  });
+}
+
 if (!(INSTALLED in window)) {
   Object.defineProperty(window, INSTALLED, { value: true });
   announceShadowRoots();
   trackReactions();
+  readSmallAnswers();
 }

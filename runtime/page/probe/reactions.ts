@@ -111,6 +111,21 @@ export function trackReactions(): void {
 
   for (const type of INPUT_EVENTS) addEventListener(type, prompt, { capture: true, passive: true });
   addEventListener('load', prompt);
+  // A form is sent, and a framework's later render is run, in a task of their own.
+  let queued = 0;
+  const expectTask = (): void => {
+    if (pending.has(queued) || !/^(click|submit|key|pointer|mouse|input|change)/.test(window.event?.type ?? '')) return;
+    const id = startTimer(() => finish(id));
+    pending.add((queued = id));
+  };
+  addEventListener('submit', expectTask, true);
+  // oxlint-disable-next-line typescript/unbound-method
+  MessagePort.prototype.postMessage = new Proxy(MessagePort.prototype.postMessage, {
+    apply(post, port: MessagePort, args): void {
+      Reflect.apply(post, port, args);
+      expectTask();
+    },
+  });
   addEventListener(ASK_BUSY, (event) => {
     if (pending.size) event.preventDefault();
   });
