@@ -139,10 +139,9 @@ export class Attempt {
     };
     return new Pursuit(this.driver, query, options).actOn(async (found) => {
       this.checkOrigin(found.origin);
-      const result = await this.giving(() => give(found), isClick);
-      if (found.repairedTo)
-        this.repairs.push(`${describeQuery({ ...query, item: undefined })} is now ${found.repairedTo}`);
-      return result;
+      const repair = found.repairedTo && `${describeQuery({ ...query, item: undefined })} is now ${found.repairedTo}`;
+      if (repair && !this.repairs.includes(repair)) this.repairs.push(repair);
+      return this.giving(() => give(found), isClick);
     });
   }
 
@@ -237,7 +236,8 @@ export class Attempt {
       throw new Failure('selector_not_found', 'The page was replaced, and what had been typed was lost with it.');
     const now = performance.now();
     traffic.firstInputAt = Math.min(traffic.firstInputAt, now);
-    if (visit && !visit.loadMs)
+    // Until an input gets through, the app may still be starting.
+    if (visit && !this.isResumed && !this.hasActed)
       Object.assign(visit, { loadMs: now - visit.loadedAt, home: driver.tab.url, document: driver.tab.frames.main });
     if (this.isCommitting) this.hasCommitted = traffic.mayHaveCommitted = true;
     this.dialogAnswer = this.expectedDialog;

@@ -18,7 +18,7 @@ const PATIENCE_MS = { press: 1200, scrollAgain: 400, scroll: 0 };
 /** Kept back from the deadline, beside the time for one more turn, to give an answer. */
 const ANSWERING_MS = 1500;
 
-/** Chrome never tells a tab that the script of a shared worker has arrived, so scripts are not waited for long. */
+/** A script that is slow to arrive is seldom the one that brings rows. */
 export const mayBringRows = ({ type }: Exchange, waitedMs: number): boolean =>
   type !== 'Script' || waitedMs < SETTLE_MS;
 

@@ -111,6 +111,8 @@ export function trackReactions(): void {
 
   for (const type of INPUT_EVENTS) addEventListener(type, prompt, { capture: true, passive: true });
   addEventListener('load', prompt);
+  // What the page put off while it was loading is no answer to any input.
+  addEventListener(GAVE_INPUT, () => pending.clear(), { once: true });
   // A form is sent, and a framework's later render is run, in a task of their own.
   let queued = 0;
   const expectTask = (): void => {
