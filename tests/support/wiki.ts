@@ -58,7 +58,7 @@ const untilSaved = (page: Page) => page.locator('body.tc-dirty').waitFor({ state
 
 async function confirm(page: Page, title: string) {
   await page.getByRole('button', { name: 'Confirm changes' }).click();
-  await card(page, title).waitFor();
+  await card(page, title).first().waitFor();
   await untilSaved(page);
 }
 
@@ -93,7 +93,7 @@ export const wikiTasks = {
     await open(page, title);
     await card(page, title).getByRole('button', { name: 'more', exact: true }).click();
     await card(page, title).getByRole('button', { name: 'Delete this tiddler' }).click();
-    await card(page, title).waitFor({ state: 'detached' });
+    await card(page, title).first().waitFor({ state: 'detached' });
     await untilSaved(page);
   },
 };

@@ -37,8 +37,13 @@ export function waysOnward(rows: Element[]): Way[] {
   const scroller = scrollerOf(parentOf(last));
   const { bottom, height } = last.getBoundingClientRect();
   const end = endOfRoom(last, scroller);
+  // A short list on a page that is stretched to the window's height has only empty space below it.
+  const endsInSight =
+    scroller === document.scrollingElement && !scroller.scrollTop && bottom < innerHeight - 2 * height;
   const hasRoom =
-    end > scroller.scrollTop + scroller.clientHeight + 1 && end - depthIn(scroller, last) > 2 * height - 2;
+    !endsInSight &&
+    end > scroller.scrollTop + scroller.clientHeight + 1 &&
+    end - depthIn(scroller, last) > 2 * height - 2;
   const mayGrow = press === undefined && (rows.length >= SMALLEST_BATCH || bottom > viewOf(scroller).bottom - height);
   return [
     ...(hasRoom || mayGrow ? [{ kind: 'scroll' as const, id: idOf(last), hasRoom }] : []),
