@@ -1,5 +1,6 @@
 // Finds an app's operations with no demonstration, and stores them as traces for learn_generate.
 import { rm } from 'node:fs/promises';
+import { debuglog } from 'node:util';
 import { Changes } from '../../runtime/base/changes.ts';
 import { Deadline } from '../../runtime/base/deadline.ts';
 import { Failure, messageOf } from '../../runtime/base/failure.ts';
@@ -25,6 +26,8 @@ const WRAP_UP_MS = 30_000;
 const TASK_MS = 60_000;
 const SCOUTS = 3;
 const MOST_OPERATIONS = 80;
+
+const debug = debuglog('webmcp');
 
 export interface ExploreInput {
   app: string;
@@ -82,6 +85,7 @@ class Expedition {
     const { explorer, findings, call } = this;
     const isStart = task.route.cost === 0 && !task.work;
     this.busy++;
+    const startedAt = performance.now();
     try {
       await Deadline.run(Math.min(TASK_MS, Math.ceil(this.leftMs)), (deadline) =>
         scout.work(deadline, async () => {
@@ -98,6 +102,8 @@ class Expedition {
       this.busy--;
       this.changes.notify();
     }
+    const way = [task.route.url, ...task.route.moves.map(({ key }) => key)].join(' > ');
+    debug('%s %s: %d ms', task.work ? 'work at' : 'survey', way, Math.round(performance.now() - startedAt));
     const status = `${findings.all.length} operations on ${explorer.pageCount} pages`;
     call.deadline.waitingFor = `the exploration to end (${status})`;
     call.progress(`${status}, ${this.frontier.size} places to go`);

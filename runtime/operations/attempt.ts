@@ -15,6 +15,7 @@ import type { Arguments } from './arguments.ts';
 import { describeQuery, type Found } from './finder.ts';
 import { LaterPages } from './later-pages.ts';
 import type { Operation } from './manifest.ts';
+import { LeftTheRecord, recordIn, refuseNamesake, removes } from './namesakes.ts';
 import { Pager } from './paging.ts';
 import { Pursuit } from './pursuit.ts';
 import { type Marks, noteSuccess, resume, type Visit } from './reuse.ts';
@@ -27,6 +28,8 @@ const CAREFUL_SETTLE_MS = 2500;
 
 const debug = debuglog('webmcp');
 
+const namesRecord = ({ print, item, text }: Query): boolean => print !== undefined && (item ?? text) !== undefined;
+
 /** `quick` and `batch` may carry on in the last operation's page. `careful` lets the page come to rest before each step. */
 export type Pace = 'quick' | 'batch' | 'fresh' | 'careful';
 
@@ -37,6 +40,8 @@ export interface Plan {
   traffic: Traffic;
   pace: Pace;
   call: Call;
+  /** The records whose lists have been searched for another of the same name. */
+  unique: Set<string>;
 }
 
 export class Attempt {
@@ -141,6 +146,7 @@ export class Attempt {
       this.checkOrigin(found.origin);
       const repair = found.repairedTo && `${describeQuery({ ...query, item: undefined })} is now ${found.repairedTo}`;
       if (repair && !this.repairs.includes(repair)) this.repairs.push(repair);
+      await this.checkUnique(query, found);
       return this.giving(() => give(found), isClick);
     });
   }
@@ -218,13 +224,26 @@ export class Attempt {
   }
 
   private laterPagesFor(query: Query): LaterPages | undefined {
-    if (!query.print || (!query.item && query.text === undefined)) return undefined;
+    return namesRecord(query) ? new LaterPages(this.driver, this.newPager(), query, this.mayLeavePage) : undefined;
+  }
+
+  private async checkUnique(query: Query, { frame }: Found): Promise<void> {
+    const { operation, traffic, unique } = this.plan;
+    if (operation.kind !== 'write' || !namesRecord(query) || unique.has(recordIn(query))) return;
+    // The only way back is to begin again.
+    if (this.hasCommitted || traffic.writes.length || !this.mayLeavePage) return;
+    const isThorough = operation.learned !== undefined && removes(operation.learned);
+    const hasLeft = await refuseNamesake(this.driver, this.newPager(), frame, query, isThorough);
+    unique.add(recordIn(query));
+    if (hasLeft) throw new LeftTheRecord();
+  }
+
+  private get mayLeavePage(): boolean {
     const { filled, clicked } = this.marks;
     const isSearch = (print?: Fingerprint): boolean =>
       /search|filter|query|=q$/im.test(print?.features.join('\n') ?? '');
     const entered = [...clicked, ...filled.filter(({ print }) => !isSearch(print))];
-    const mayLeave = !entered.some(({ frame }) => this.driver.tab.frames.all.includes(frame));
-    return new LaterPages(this.driver, this.newPager(), query, mayLeave);
+    return !entered.some(({ frame }) => this.driver.tab.frames.all.includes(frame));
   }
 
   private async giving<T>(give: () => Promise<T>, isClick: boolean): Promise<T> {

@@ -5,6 +5,7 @@ import type { App, Outcome } from './api.d.ts';
 import { BrowserApp } from './app.ts';
 import { type Arguments, completed } from './arguments.ts';
 import { Attempt, type Pace } from './attempt.ts';
+import { LeftTheRecord } from './namesakes.ts';
 import { noteProved } from './proved.ts';
 import { ReadBackApp } from './read-back.ts';
 import type { Callable, LearnedServer } from './server.ts';
@@ -12,6 +13,7 @@ import { Traffic } from './traffic.ts';
 
 /** How to try again after `attempt` failed with nothing written, if that can help. */
 function nextPace(attempt: Attempt, failure: Failure): Pace | undefined {
+  if (failure instanceof LeftTheRecord) return attempt.pace === 'careful' ? 'careful' : 'fresh';
   const mayBeTiming =
     (failure.category === 'selector_not_found' && !failure.details.paged) || failure.category === 'timeout';
   if (attempt.pace === 'careful' || failure.details.authRequired) return undefined;
@@ -38,13 +40,14 @@ export async function perform(
 ): Promise<Outcome> {
   const { deadline } = call;
   const traffic = new Traffic(operation.learned);
+  const unique = new Set<string>();
   let attempt: Attempt | undefined;
   try {
     const values: Arguments = await completed(server, operation, input, deadline);
     for (let pace: Pace = inBatch ? 'batch' : 'quick'; ; ) {
       const began = performance.now();
       attempt = new Attempt(
-        { server, operation, values, traffic, pace, call },
+        { server, operation, values, traffic, pace, call, unique },
         await deadline.race(server.workspace.tab()),
       );
       try {

@@ -10,6 +10,7 @@ import { pointerApi } from './pointer.ts';
 import { recordApi } from './record/api.ts';
 import { targetsApi } from './targets/api.ts';
 import { bannersApi } from './targets/banners.ts';
+import { standingOf } from './targets/namesakes.ts';
 import { sheetsApi } from './targets/sheets.ts';
 import { beginAction, calm, isParsed, nextChange, nextFrame, nextTask, waitUntil } from './watch.ts';
 
@@ -30,6 +31,7 @@ export const pageApi = {
   ...fieldsApi,
   ...targetsApi,
   ...sheetsApi,
+  standingOf,
   ...bannersApi,
   ...modelApi,
   ...recordApi,

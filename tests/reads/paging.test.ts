@@ -22,6 +22,10 @@ beforeAll(async () => {
     if (kind !== 'buttons')
       await room.teach('shop', { name: `ship_${kind}`, url, act: ship, values: { item: 'Thing 2' } });
   }
+  for (const kind of ['links', 'virtual']) {
+    show(`/${kind}`);
+    await room.teach('shop', { name: `remove_${kind}`, url, act: ship, values: { item: 'Thing 2' } });
+  }
   show('/links');
   await room.teach('shop', {
     name: 'ship_two',
@@ -136,4 +140,37 @@ test('a page on which a row is ticked is not left to find another', async () => 
   const failure = await server.mustFail('ship_two', { first: 'Thing 2', second: 'Thing 25' });
   expect(failure.error).toContain('would be lost');
   expect(writes()).toEqual([]);
+});
+
+const named = (names: string[]) => void (shop.orders = names.map((item, units) => ({ item, units })));
+const things = (count: number) => Array.from({ length: count }, (_, at) => `Thing ${at + 1}`);
+const unsorted = (last: string) => ['Zinc', 'Apple', 'Zebra', ...things(20), last];
+
+test('the last row of a sorted page is not picked if the next page begins with its name', async () => {
+  show('/links');
+  named([...things(10), 'Thing 10', 'Thing 11']);
+  expect(await server.mustFail('ship_links', { item: 'Thing 10' })).toMatchObject({ ambiguous: true, effect: 'none' });
+  named(things(25));
+  await server.must('ship_links', { item: 'Thing 10' });
+  expect(writes()).toEqual(['Thing 10']);
+});
+
+test('no other page is opened where a namesake could only be the next row', async () => {
+  show('/links');
+  named(things(25));
+  await server.must('remove_links', { item: 'Thing 4' });
+  expect(shop.pagesServed).toBeLessThan(2);
+});
+
+test.each([
+  ['/links', 'remove_links'],
+  ['/more', 'remove_links'],
+  ['/virtual', 'remove_virtual'],
+])('a removal searches all of the unsorted %s for a namesake', async (path, tool) => {
+  show(path);
+  named(unsorted('Apple'));
+  expect(await server.mustFail(tool, { item: 'Apple' })).toMatchObject({ ambiguous: true, effect: 'none' });
+  named(unsorted('Pear'));
+  await server.must(tool, { item: 'Apple' });
+  expect(writes()).toEqual(['Apple']);
 });

@@ -24,7 +24,10 @@ export function distinguish(element: Element): string {
 }
 
 /** The records or options that are on the page, where the one asked for is not, each with the holder of its name. */
-function recordsInPlace({ print, text }: Query, isItemMissing: boolean): Array<[item: Element, holder: Element]> {
+export function recordsInPlace(
+  { print, text }: Query,
+  isItemMissing: boolean,
+): Array<[item: Element, holder: Element]> {
   const ofText = !isItemMissing && text !== undefined;
   const slot: Slot | undefined = ofText ? print?.text : print?.item?.slots[0];
   const features = ofText ? print?.features : print?.item?.features;
@@ -49,7 +52,11 @@ export function recordsLike(query: Query): Element[] {
   const { matches, items, hidden } = search({ ...query, repair: true });
   const isItemMissing = query.item !== undefined && !items.length;
   if (matches.length || hidden || !(isItemMissing || query.text !== undefined)) return [];
-  const [first, ...rest] = recordsInPlace(query, isItemMissing).map(([item]) => item);
+  return rowsOf(recordsInPlace(query, isItemMissing).map(([item]) => item));
+}
+
+/** The rows of the list that these records are in. */
+export function rowsOf([first, ...rest]: Element[]): Element[] {
   if (!first) return [];
   // A link names its record, and the row is what stands beside the rows of the other links.
   const other = rest.find((item) => item !== first);

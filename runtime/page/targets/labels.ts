@@ -27,11 +27,14 @@ const QUALIFIERS =
   discard delete reset restore clear disable enable hide show stop send publish exit quit auto with for`);
 const SHORTCUT = /[([]\s*((ctrl|alt|shift|cmd|meta|⌘|⌥|⇧)\s*[-+]?\s*)+\w+\s*[)\]]/gi;
 
+/** Says how mature a feature is or who may use it, and nothing of what it does. */
+const BADGE = /[([]\s*(beta|alpha|experimental|labs|pro|premium|recommended|deprecated)\s*[)\]]|(?<=\w)\s+beta$/gi;
+
 const singular = (word: string): string => word.replace(/ies$/, 'y').replace(/(?<=..[^s])s$/, '');
 
 /** The words of a label that carry its meaning. Numbers in it are counts, or are told apart elsewhere. */
 function gistOf(label: string): string[] {
-  const plain = words(label.replace(SHORTCUT, '').toLowerCase())
+  const plain = words(label.replace(SHORTCUT, '').replace(BADGE, '').toLowerCase())
     .join(' ')
     .replace(COMPOUNDS, (compound) => compound.replace(' ', ''));
   const all = plain
@@ -52,12 +55,14 @@ function gistOf(label: string): string[] {
 export type Kinship = 'same' | 'near' | 'other' | 'opposed';
 
 export function kinshipOf(before: string, after: string): Kinship {
+  // Whether the parts of a label run together depends on how they are laid out.
+  if (before.replace(/\s/g, '') === after.replace(/\s/g, '')) return 'same';
   const [old, now] = [gistOf(before), gistOf(after)];
-  if (!old.length || !now.length) return before === after ? 'same' : 'other';
+  if (!old.length || !now.length) return 'other';
   const lost = old.filter((word) => !now.includes(word));
   const gained = now.filter((word) => !old.includes(word));
-  if (!lost.length && !gained.length)
-    return old.join() === now.join() || !old.some((word) => QUALIFIERS.has(word)) ? 'same' : 'opposed';
+  if (old.join('') === now.join('')) return 'same';
+  if (!lost.length && !gained.length) return old.some((word) => QUALIFIERS.has(word)) ? 'opposed' : 'same';
   if ([...lost, ...gained].some((word) => QUALIFIERS.has(word))) return 'opposed';
   if (lost.length && gained.length) return 'other';
   // The first word of a command is its verb.

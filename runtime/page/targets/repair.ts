@@ -44,21 +44,24 @@ export function couldHaveBeen({ role = 'generic', name }: Query): (element: Elem
     (roleOf(element) === role || (name !== undefined && family?.test(roleOf(element)) === true));
 }
 
-/** Ids and classes that are nowhere on the page have been renamed, so lacking them says nothing against a candidate. */
+/** What finds the elements that have a feature, for the kinds of feature that a redesign renames or drops. */
+function selectorOf(feature: string): string | undefined {
+  const [, data] = /^@(data-[\w-]+)=/.exec(feature) ?? [];
+  if (data) return `[${data}]`;
+  const [, icon] = /^icon=([a-z-]+ .+|[a-z]+-\S+)$/.exec(feature) ?? [];
+  const marks = icon?.split(' ').map((mark) => CSS.escape(mark));
+  if (marks) return `.${marks.join('.')}, [data-icon=${marks[0]}], [data-testid=${marks[0]}]`;
+  const [, kind, name = ''] = /^(#(?!~)|@for=(?!~)|\.)(\S+)/.exec(feature) ?? [];
+  return kind && (kind === '.' ? '.' : '#') + CSS.escape(name);
+}
+
+/** Marks that are nowhere on the page have been renamed or dropped, so lacking them says nothing against a candidate. */
 function survivors(features: string[]): string[] {
   const isOnPage = (feature: string): boolean => {
-    const [, kind, name = ''] = /^(#(?!~)|@for=(?!~)|\.|icon=(?=[a-z-]+ |[a-z]+-))(\S+)/.exec(bare(feature)) ?? [];
-    if (!kind) return !/^(#|@for=)/.test(bare(feature));
-    const value = CSS.escape(name);
-    return (
-      queryAll(
-        kind === 'icon='
-          ? `.${value}, [data-icon=${value}], [data-testid=${value}]`
-          : (kind === '.' ? '.' : '#') + value,
-      ).length > 0
-    );
+    const selector = selectorOf(feature);
+    return selector ? queryAll(selector).length > 0 : !/^(#|@for=)/.test(feature);
   };
-  return features.filter((feature) => !isName(feature) && isOnPage(feature));
+  return features.filter((feature) => !isName(feature) && isOnPage(bare(feature)));
 }
 
 /** Whether the candidate has something that a look-alike lacked, so that it is not that look-alike. */

@@ -52,7 +52,7 @@ export interface Sheet extends Position {
 }
 
 /** A list that reuses its elements places them by style, in any order. */
-function inShownOrder(rows: Element[]): Element[] {
+export function inShownOrder(rows: Element[]): Element[] {
   const isPlaced = (element: Element | null | undefined): boolean =>
     element instanceof HTMLElement && (element.style.top !== '' || element.style.transform !== '');
   if (
@@ -80,7 +80,7 @@ function bookmarkOf(rows: Element[]): Bookmark {
   return { count: rows.length, digest: `${digestOf(text)}${text.length}`, y };
 }
 
-const positionOf = (rows: Element[]): Position => ({
+export const positionOf = (rows: Element[]): Position => ({
   bookmark: bookmarkOf(rows),
   ways: waysOnward(rows),
   rewind: rows[0] && startsAbove(rows) ? idOf(rows[0]) : undefined,
