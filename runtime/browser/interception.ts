@@ -5,8 +5,8 @@ import type { Session } from './session.ts';
 export interface Interceptor {
   /** The requests that it needs to see, with `*` as a wildcard. It may be shown others too. */
   urlPatterns: string[];
-  /** Narrows them to one kind of request. */
-  resourceType?: Protocol.Network.ResourceType;
+  /** Narrows them to these kinds of request. */
+  resourceTypes?: Protocol.Network.ResourceType[];
   /** Whether to fail this request before it leaves the browser. */
   blocks?(paused: Protocol.Fetch.RequestPausedEvent): boolean;
   /** What a request that it blocks is answered with, if it is not to fail. */
@@ -15,6 +15,8 @@ export interface Interceptor {
   ): Omit<Protocol.Fetch.FulfillRequestRequest, 'requestId'> | undefined;
   /** Whether to answer this request with an empty page instead of sending it. */
   blanks?(paused: Protocol.Fetch.RequestPausedEvent): boolean;
+  /** What a request that goes out has to wait for first. */
+  delays?(paused: Protocol.Fetch.RequestPausedEvent): Promise<unknown>;
   /** The answer to an HTTP authentication challenge, or nothing to leave it to the browser. */
   authenticate?(challenge: Protocol.Fetch.AuthRequiredEvent): Protocol.Fetch.AuthChallengeResponse | undefined;
 }
@@ -36,7 +38,10 @@ function listen(session: Session): Set<Interceptor> {
     else if (blocker) session.tell('Fetch.failRequest', { requestId, errorReason });
     else if ([...all].some((interceptor) => interceptor.blanks?.(paused)))
       session.tell('Fetch.fulfillRequest', { requestId, ...EMPTY_PAGE });
-    else session.tell('Fetch.continueRequest', { requestId });
+    else
+      void Promise.all([...all].flatMap((interceptor) => interceptor.delays?.(paused) ?? [])).then(() =>
+        session.tell('Fetch.continueRequest', { requestId }),
+      );
   });
   session.on('Fetch.authRequired', (challenge) => {
     const answer = [...all].map((interceptor) => interceptor.authenticate?.(challenge)).find(Boolean);
@@ -49,8 +54,8 @@ function listen(session: Session): Set<Interceptor> {
 function apply(session: Session, all: Interceptor[]): Promise<void> {
   if (!all.length) return session.send('Fetch.disable');
   return session.send('Fetch.enable', {
-    patterns: all.flatMap(({ urlPatterns, resourceType }) =>
-      urlPatterns.map((urlPattern) => ({ urlPattern, resourceType })),
+    patterns: all.flatMap(({ urlPatterns, resourceTypes = [undefined] }) =>
+      urlPatterns.flatMap((urlPattern) => resourceTypes.map((resourceType) => ({ urlPattern, resourceType }))),
     ),
     handleAuthRequests: all.some((interceptor) => interceptor.authenticate !== undefined),
   });

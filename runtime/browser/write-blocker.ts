@@ -86,7 +86,7 @@ export class WriteBlocker {
     // Such a tab's first request is on its way before the tab can be attached to, so only the browser can stop it.
     await intercept(this.root, {
       urlPatterns: ['*'],
-      resourceType: 'Document',
+      resourceTypes: ['Document'],
       blocks: (paused) => this.pages.has(paused.frameId) && this.blocks(paused),
     });
   }

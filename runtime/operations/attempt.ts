@@ -37,6 +37,7 @@ export interface Plan {
   server: LearnedServer;
   operation: Callable;
   values: Arguments;
+  sendsLargeFiles: boolean;
   traffic: Traffic;
   pace: Pace;
   call: Call;
@@ -249,6 +250,7 @@ export class Attempt {
   private async giving<T>(give: () => Promise<T>, isClick: boolean): Promise<T> {
     const { visit, driver, hasCommitted } = this;
     const { traffic } = this.plan;
+    await driver.step(() => traffic.beforeInput(driver.tab));
     const document = driver.tab.frames.main;
     // If typing is what loads the page, the careful try finds that out.
     if (this.typedIn && this.typedIn !== document && this.pace !== 'careful' && !traffic.writes.length)
@@ -284,11 +286,12 @@ export class Attempt {
   }
 
   private drive(tab: Tab): Driver {
-    const { traffic, call } = this.plan;
+    const { traffic, call, operation, sendsLargeFiles } = this.plan;
     const driver = new Driver(tab, call.deadline);
     driver.isBackground = (exchange) => traffic.isBackground(exchange);
     driver.answerDialog = (dialog) => this.answer(dialog);
     traffic.follow(tab);
+    if (operation.kind === 'write' && !call.dryRun) traffic.guard(tab, sendsLargeFiles);
     return driver;
   }
 

@@ -1,9 +1,11 @@
 import { Deadline } from '../base/deadline.ts';
+import { Failure } from '../base/failure.ts';
 import { Driver } from '../browser/driver.ts';
 import type { Exchange } from '../browser/network.ts';
+import { type Request, ResendGuard } from '../browser/resends.ts';
 import { watchStorage } from '../browser/storage.ts';
 import type { Tab } from '../browser/tab.ts';
-import { isPlainRead } from '../browser/writes.ts';
+import { isPlainRead, isThirdParty } from '../browser/writes.ts';
 import type { Operation } from './manifest.ts';
 import { fitsRequest, wordHashes } from './requests.ts';
 
@@ -34,7 +36,9 @@ export class Traffic {
   readonly harmless = new Set<Exchange>();
   /** Input was given, and we could not watch the page until it had finished reacting. */
   private isUnwatched = false;
+  private resent?: Request;
   private readonly tabs = new Set<Tab>();
+  private readonly guards = new Map<Tab, ResendGuard>();
   private readonly stops: Array<() => void> = [];
 
   constructor(private readonly operation: Operation | undefined) {}
@@ -45,6 +49,29 @@ export class Traffic {
     this.stops.push(tab.network.watch((exchange) => this.exchanges.push(exchange)));
   }
 
+  /** Keeps Chrome from sending the tab's writes twice, from the first `beforeInput` on. */
+  guard(tab: Tab, sendsLargeFiles: boolean): void {
+    if (this.guards.has(tab)) return;
+    const isWrite = (request: Request): boolean => this.isWrite(request) && !isThirdParty(request, tab.url);
+    const guard = new ResendGuard(tab, isWrite, sendsLargeFiles);
+    this.guards.set(tab, guard);
+    this.stops.push(() => guard.stop());
+  }
+
+  async beforeInput(tab: Tab): Promise<void> {
+    await this.guards.get(tab)?.beforeInput();
+  }
+
+  async refuseIfResent(): Promise<void> {
+    for (const guard of this.guards.values()) this.resent ??= await guard.resent();
+    if (!this.resent) return;
+    const request = `${this.resent.method} ${new URL(this.resent.url).pathname}`;
+    throw new Failure(
+      'unknown',
+      `The connection broke during ${request}, and Chrome sent it again. The change may be stored twice: check in the app.`,
+    );
+  }
+
   followStorage(tab: Tab, origin: string): void {
     this.stops.push(watchStorage(tab, origin, (exchange) => this.exchanges.push(exchange)));
   }
@@ -53,7 +80,7 @@ export class Traffic {
     for (const stop of this.stops.splice(0)) stop();
   }
 
-  isBackground(exchange: Exchange): boolean {
+  isBackground(exchange: Request & { polls?: boolean }): boolean {
     const { background = [], ending } = this.operation ?? {};
     if (!exchange.polls && !background.some((pattern) => fitsRequest(pattern, exchange))) return false;
     if (ending?.kind === 'rows') return !ending.request || !fitsRequest(ending.request, exchange);
@@ -83,15 +110,17 @@ export class Traffic {
   }
 
   get writes(): Exchange[] {
+    return this.exchanges.filter(
+      (exchange) => exchange.startedAt >= this.firstInputAt && !this.harmless.has(exchange) && this.isWrite(exchange),
+    );
+  }
+
+  private isWrite(request: Request): boolean {
     const { ending } = this.operation ?? {};
-    const isOwnGet = (exchange: Exchange): boolean =>
-      ending?.kind === 'commit' && this.mayHaveCommitted && fitsRequest(ending.proof.request ?? '', exchange);
-    const isOwnQuery = (exchange: Exchange): boolean =>
-      ending?.kind === 'rows' && fitsRequest(ending.request ?? '', exchange);
-    return this.exchanges.filter((exchange) => {
-      if (exchange.startedAt < this.firstInputAt || isOwnQuery(exchange) || this.harmless.has(exchange)) return false;
-      return (!isPlainRead(exchange) || isOwnGet(exchange)) && !this.isBackground(exchange);
-    });
+    if (ending?.kind === 'rows' && fitsRequest(ending.request ?? '', request)) return false;
+    const isOwn =
+      ending?.kind === 'commit' && this.mayHaveCommitted && fitsRequest(ending.proof.request ?? '', request);
+    return (!isPlainRead(request) || isOwn) && !this.isBackground(request);
   }
 
   /** After a failure with nothing written so far: waits until our input can no longer cause a write. */
@@ -115,7 +144,7 @@ export class Traffic {
   /** What a call that failed now has done. */
   get effect(): Effect {
     const writes = this.writes.filter((write) => !wasTurnedDown(write));
-    if (this.mayHaveCommitted || this.isUnwatched) return 'unknown';
+    if (this.mayHaveCommitted || this.isUnwatched || this.resent) return 'unknown';
     if (!writes.length) return 'none';
     return writes.every(({ status = 500 }) => status < 400) ? 'partial' : 'unknown';
   }

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { DEBOUNCE_MS, type Reply, valuesFor, type Way, WRITES } from './desk.ts';
 import { useStage } from './stage.ts';
 
-const RUNS = Number(process.env.FAULT_RUNS ?? 27);
+const RUNS = Number(process.env.FAULT_RUNS ?? 30);
 const SEED = Number(process.env.FAULT_SEED ?? 1);
 const SHORT_DEADLINE_MS = 1500;
 const WAYS = Object.keys(WRITES) as Way[];
@@ -24,6 +24,7 @@ const FAULTS: Record<string, Reply | ((call: AbortController) => unknown)> = {
   'call cancelled': (call) => call.abort(),
   'status 500': 'status 500',
   'no reply': 'silence',
+  'connection reset': 'reset',
   'browser killed': () => stage.killBrowser(),
 };
 
@@ -81,7 +82,7 @@ beforeAll(async () => {
 });
 afterAll(() => console.log(outcomes));
 
-// Nine faults and seven jobs share no factor, so 63 runs in a row hold every pair.
+// Ten faults and seven jobs share no factor, so 70 runs in a row hold every pair.
 const runs = fc.sample(fc.noBias(fc.integer({ min: 0, max: 999 })), { seed: SEED, numRuns: RUNS }).map((at, run) => ({
   run,
   at: at / 1000,
@@ -103,7 +104,8 @@ test.each(runs)('run $run: $name at $at of $job', async ({ run, at, job, name })
       () => (left-- === 0 ? (fault as Reply) : 'answer'),
     );
   }
-  const timeoutMs = fault === 'silence' ? SHORT_DEADLINE_MS : undefined;
+  const timeoutMs =
+    fault === 'silence' || (fault === 'reset' && job.includes('by_socket')) ? SHORT_DEADLINE_MS : undefined;
   const result = await call(job, `cut${run}`, controller.signal, timeoutMs);
   atEachMoment(() => {});
   await done;

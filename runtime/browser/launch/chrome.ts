@@ -34,6 +34,8 @@ const FLAGS = [
   '--enable-features=WebMCP',
   `--disable-features=${UNWANTED_FEATURES.join(',')}`,
   '--disable-back-forward-cache',
+  // Idle QUIC connections cannot be closed, so a write could not be given a new one.
+  '--disable-quic',
   // The browser lives on with no window, and keeps session cookies from one run to the next.
   '--no-startup-window',
   '--restore-last-session',

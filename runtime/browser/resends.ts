@@ -1,0 +1,119 @@
+// When a connection that was used before breaks ahead of any answer, Chrome sends the request again, a POST too, and
+// reports one request (HttpNetworkTransaction::ShouldResendRequest). On a new connection it gives up instead.
+import type { Protocol } from 'devtools-protocol';
+import { Connections } from './connections.ts';
+import { intercept } from './interception.ts';
+import { bodyOf, type Exchange } from './network.ts';
+import type { Session } from './session.ts';
+import type { Tab } from './tab.ts';
+
+export type Request = Pick<Exchange, 'method' | 'url' | 'body' | 'type'>;
+
+interface Flight {
+  write?: Request;
+  hasLeft?: boolean;
+  /** A time on the browser's clock by which the write had left. */
+  leftBy?: Promise<number | undefined>;
+}
+
+const endsConnection = ({ protocol, headers }: Protocol.Network.Response): boolean => {
+  const connection = Object.entries(headers).find(([name]) => /^connection$/i.test(name))?.[1];
+  return /close/i.test(connection ?? (protocol === 'http/1.0' ? 'close' : ''));
+};
+
+/** Has a tab's writes go out on new connections, and notices one that Chrome sent again all the same. */
+export class ResendGuard {
+  private readonly connections: Connections;
+  private readonly flights = new Map<string, Flight>();
+  private readonly verdicts: Array<Promise<Request | undefined>> = [];
+  private readonly stops: Array<() => unknown> = [];
+  private readonly renews = !/^(1|true)$/i.test(process.env.WEBMCP_REUSE_CONNECTIONS ?? '');
+  private armed?: Promise<unknown>;
+  private hasRenewed = false;
+  /** Requests leave in the order they were made: a navigation must not overtake a write, and cancel it. */
+  private queue: Promise<unknown> = Promise.resolve();
+
+  /** Chrome hands us the whole body of each call that it holds for us, so with `sendsLargeFiles` it holds only forms. */
+  constructor(
+    private readonly tab: Tab,
+    private readonly isWrite: (request: Request) => boolean,
+    private readonly sendsLargeFiles: boolean,
+  ) {
+    this.connections = Connections.of(tab);
+  }
+
+  /** Resolves once input can be given. Holding requests slows a page's loading, so it begins no earlier. */
+  async beforeInput(): Promise<void> {
+    await (this.armed ??= this.arm());
+    if (this.sendsLargeFiles && this.renews) await this.renew();
+  }
+
+  /** A write that left the browser more than once. */
+  async resent(): Promise<Request | undefined> {
+    return (await Promise.all(this.verdicts)).find(Boolean);
+  }
+
+  stop(): void {
+    for (const stop of this.stops.splice(0)) stop();
+  }
+
+  private arm(): Promise<unknown> {
+    const waits = [this.connections.ready()];
+    this.stops.push(
+      this.tab.onSession((session, type) => {
+        this.follow(session);
+        // A dedicated worker's requests go through its page's session.
+        if (type === 'worker' || !this.renews) return;
+        const holding = intercept(session, {
+          urlPatterns: ['*'],
+          resourceTypes: this.sendsLargeFiles ? ['Document'] : ['Document', 'XHR', 'Fetch'],
+          delays: ({ request, resourceType }) =>
+            (this.queue = this.queue.then(() => this.writeIn(request, resourceType) && this.renew())),
+        }).catch(() => undefined);
+        this.stops.push(() => holding.then((release) => release?.()));
+        // A stopped worker, or a frozen frame, answers only when it runs again.
+        if (type === 'page') waits.push(holding.then(() => {}));
+      }),
+    );
+    return Promise.all(waits);
+  }
+
+  private async renew(): Promise<void> {
+    this.hasRenewed = await this.connections.closeIdle();
+  }
+
+  private writeIn(sent: Protocol.Network.Request, type: string): Request | undefined {
+    const request = { method: sent.method, url: sent.url, body: bodyOf(sent), type };
+    return sent.url.startsWith('http') && this.isWrite(request) ? request : undefined;
+  }
+
+  private follow(session: Session): void {
+    this.stops.push(
+      session.on('Network.requestWillBeSent', ({ requestId, request, type = 'Other', redirectResponse }) => {
+        if (redirectResponse) this.judge(requestId, redirectResponse);
+        this.note(requestId, { write: this.writeIn(request, type) });
+      }),
+      // It comes as the request first leaves, and not again.
+      session.on('Network.requestWillBeSentExtraInfo', ({ requestId }) => this.note(requestId, { hasLeft: true })),
+      session.on('Network.responseReceived', ({ requestId, response }) => this.judge(requestId, response)),
+    );
+  }
+
+  private note(requestId: string, news: Flight): void {
+    const flight = { ...this.flights.get(requestId), ...news };
+    if (flight.write && flight.hasLeft) flight.leftBy ??= this.connections.now();
+    this.flights.set(requestId, flight);
+  }
+
+  /** An answer is timed from the last sending. If that began after the write was known to have left, it was a second. */
+  private judge(requestId: string, response: Protocol.Network.Response): void {
+    const { write, leftBy } = this.flights.get(requestId) ?? {};
+    const { timing, connectionReused } = response;
+    this.flights.delete(requestId);
+    // Answering an authentication challenge is a second sending too, on the new connection unless the server ended it.
+    const mayBeChallenged = (this.hasRenewed && connectionReused) || endsConnection(response);
+    if (!leftBy || !timing || mayBeChallenged) return;
+    const sentAt = timing.requestTime + timing.sendStart / 1000;
+    this.verdicts.push(leftBy.then((time) => (time !== undefined && sentAt > time ? write : undefined)));
+  }
+}
