@@ -1,4 +1,4 @@
-// The ways in which a page is changed. Runs in the page.
+// The ways in which a page is changed, and on which repair was tuned. Runs in the page.
 import { nameOf } from '../../runtime/page/dom/names.ts';
 import type { Query } from '../../runtime/page/targets/locate.ts';
 import {
@@ -16,8 +16,6 @@ import {
 
 export interface Change {
   name: string;
-  /** It was not run while the product was being tuned. */
-  heldOut?: boolean;
   /** The target is no longer there, or no longer does what it did, so the right answer is none. */
   ends?: boolean;
   page?: (dice: Dice) => void;
@@ -49,7 +47,7 @@ function newClasses(dice: Dice, share = 1): void {
   for (const element of all('[class]')) element.setAttribute('class', [...element.classList].map(rename).join(' '));
 }
 
-function wrap(dice: Dice): void {
+export function wrap(dice: Dice): void {
   for (const element of dice.some(all(`:not(${TABLE_PARTS}, li, dt, dd)`), 0.25)) {
     const wrapper = document.createElement(element.matches('[style*=inline]') ? 'span' : 'div');
     wrapper.className = dice.pick(['', 'wrapper', 'stack', 'box']);
@@ -59,7 +57,7 @@ function wrap(dice: Dice): void {
 }
 
 /** Siblings of one kind change order: rows, fields, menu items, panels. */
-function reorder(dice: Dice): void {
+export function reorder(dice: Dice): void {
   for (const parent of dice.some(all(':not(tr, select, svg, svg *)'), 0.5)) {
     const children = [...parent.children];
     const isOneKind = children.every((child) => child.localName === children[0]?.localName && child.querySelector('*'));
@@ -92,7 +90,7 @@ const reworded =
   (target, dice, { name }) =>
     name !== undefined && relabel(target, dice.pick(ways));
 
-const removed: Change['target'] = (target) => {
+export const removed: Change['target'] = (target) => {
   remove(target);
   return true;
 };
@@ -178,20 +176,17 @@ export const CHANGES: Change[] = [
   },
   { name: 'It is removed', ends: true, target: removed },
   { name: 'It is removed, and all ids are new', ends: true, target: removed, page: newIds },
-
   {
     name: 'Ids, half the classes, wrappers and order at once',
-    heldOut: true,
     page(dice) {
       for (const change of [newIds, reorder, wrap]) change(dice);
       newClasses(dice, 0.5);
     },
   },
-  { name: 'Wrappers are taken away', heldOut: true, page: unwrap },
-  { name: 'Data attributes and test ids are dropped', heldOut: true, page: dropDataAttributes },
+  { name: 'Wrappers are taken away', page: unwrap },
+  { name: 'Data attributes and test ids are dropped', page: dropDataAttributes },
   {
     name: 'The label gains a hint or a symbol',
-    heldOut: true,
     target: reworded(
       (label) => `${stem(label)} (3)`,
       (label) => `→ ${label}`,
@@ -200,7 +195,6 @@ export const CHANGES: Change[] = [
   },
   {
     name: 'It moves out of its container',
-    heldOut: true,
     target(target, _, { item, text }) {
       const unit = unitOf(target);
       const container = unit.parentElement;
@@ -215,13 +209,11 @@ export const CHANGES: Change[] = [
   },
   {
     name: 'A near namesake is added before it',
-    heldOut: true,
     target: (target, dice, { name }) =>
       name !== undefined && target.matches('a, button, [type=submit]') && copyOf(target, dice, other(dice)),
   },
   {
     name: 'Another control takes its place',
-    heldOut: true,
     ends: true,
     target(target, dice, { text }) {
       const isCopied =
@@ -230,10 +222,9 @@ export const CHANGES: Change[] = [
       return isCopied;
     },
   },
-  { name: 'It is removed, and all classes are new', heldOut: true, ends: true, target: removed, page: newClasses },
+  { name: 'It is removed, and all classes are new', ends: true, target: removed, page: newClasses },
   {
     name: 'Its record gives way to one with a longer name',
-    heldOut: true,
     ends: true,
     target: (_, dice, query) => rewriteRecord(query, (name) => dice.pick([`${name} copy`, `Old ${name}`, `${name}s`])),
   },

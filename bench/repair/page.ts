@@ -7,6 +7,8 @@ import { type Query, search } from '../../runtime/page/targets/locate.ts';
 import { CHANGES } from './changes.ts';
 import { all, Dice, frozen, MARK, TARGETS, undoing } from './editing.ts';
 
+import { HELD_OUT } from './held-out.ts';
+
 export interface Case {
   mark: number;
   query: Query;
@@ -65,8 +67,9 @@ const bench = {
 
   trials(seed: number, cases: Case[], withHeldOut: boolean, share: number): Trial[] {
     let isChanged = false;
-    return CHANGES.filter(({ heldOut }) => withHeldOut || !heldOut).flatMap((change, index) => {
-      const { name, ends = false, heldOut = false } = change;
+    return [...CHANGES, ...(withHeldOut ? HELD_OUT : [])].flatMap((change, index) => {
+      const { name, ends = false } = change;
+      const heldOut = HELD_OUT.includes(change);
       const dice = new Dice(seed + index * 7919);
       if (change.page || isChanged) document.body.replaceWith(pristine.cloneNode(true));
       change.page?.(dice);

@@ -18,7 +18,7 @@ import { Explorer } from './explorer.ts';
 import { Findings } from './findings.ts';
 import { Frontier, type Task } from './frontier.ts';
 import { verbIn } from './naming.ts';
-import { Scout } from './scout.ts';
+import { Scout, WayLost } from './scout.ts';
 
 export const DEFAULT_BUDGET_MS = 100_000;
 /** For closing the contexts and storing what was found. */
@@ -66,22 +66,24 @@ class Expedition {
     private readonly call: Call,
   ) {}
 
-  async workIn(throwaway: Throwaway): Promise<void> {
+  /** Says whether the work should go on in a new copy of the app. */
+  async workIn(throwaway: Throwaway): Promise<boolean> {
     const { frontier, findings, call } = this;
     const scout = new Scout(throwaway);
     while (this.leftMs > 0 && !call.deadline.expired && findings.all.length < MOST_OPERATIONS) {
       const task = frontier.next(scout);
-      if (!task && !this.busy) return;
-      if (task) await this.attempt(task, scout);
-      else await this.changes.next(this.leftMs);
+      if (!task && !this.busy) break;
+      if (!task) await this.changes.next(this.leftMs);
+      else if ((await this.attempt(task, scout)) === 'spoiled') return true;
     }
+    return false;
   }
 
   private get leftMs(): number {
     return this.endsAt - performance.now();
   }
 
-  private async attempt(task: Task, scout: Scout): Promise<void> {
+  private async attempt(task: Task, scout: Scout): Promise<'spoiled' | undefined> {
     const { explorer, findings, call } = this;
     const isStart = task.route.cost === 0 && !task.work;
     this.busy++;
@@ -94,6 +96,10 @@ class Expedition {
         }),
       );
     } catch (error) {
+      if (error instanceof WayLost && !task.isSecondTry) {
+        this.frontier.retry(task);
+        return 'spoiled';
+      }
       if (isStart && !explorer.pageCount) this.failure = Failure.from(error);
       else if (this.leftMs <= 0) this.wasCut = true;
       else if (task.work || verbIn(task.route.label))
@@ -107,6 +113,7 @@ class Expedition {
     const status = `${findings.all.length} operations on ${explorer.pageCount} pages`;
     call.deadline.waitingFor = `the exploration to end (${status})`;
     call.progress(`${status}, ${this.frontier.size} places to go`);
+    return undefined;
   }
 }
 
@@ -128,13 +135,14 @@ export async function explore(
   const browser = await deadline.race(workspace.browser());
   const copy = await readAppCopy({ browser, contextId: workspace.openTab?.contextId }, [new URL(url).origin], deadline);
   await Promise.all(
-    Array.from({ length: SCOUTS }, () =>
-      Throwaway.use(browser, copy, deadline, (throwaway) => expedition.workIn(throwaway)),
-    ),
+    Array.from({ length: SCOUTS }, async () => {
+      while (await Throwaway.use(browser, copy, deadline, (throwaway) => expedition.workIn(throwaway)));
+    }),
   );
   deadline.check();
   if (expedition.failure) throw expedition.failure;
 
+  findings.nameRecordsOf(app);
   const earlier = (await waitingTraces(app)).recordings.filter(
     ({ trace }) => trace.explored && findings.all.some((found) => found.trace.name === trace.name),
   );

@@ -4,18 +4,17 @@ import type { List } from '../../runtime/page/record/events.ts';
 import { isCommandText } from '../infer/vocabulary.ts';
 import type { Findings } from './findings.ts';
 import { COST, type Frontier, type Task } from './frontier.ts';
-import { isHardToUndo, isPlural, mayAct, nounIn, singular, verbIn } from './naming.ts';
+import { isHardToUndo, isOrder, isPlural, mayAct, nounIn, singular, verbIn } from './naming.ts';
 import { borrowedTable, demonstrateFilter, demonstrateSearch, filtersOf, keepList, nounOf } from './reads.ts';
 import { folderOf, idsIn, type Route, shapeOf } from './route.ts';
 import type { Outing, Scout, Sight } from './scout.ts';
-import { demonstrateForm, keepAction, submitOf } from './writes.ts';
+import { affirms, demonstrateForm, keepAction, submitOf } from './writes.ts';
 
 /** Once this many pages in one folder have the same structure, the rest wait until the end. */
 const MOST_ALIKE = 5;
 /** A press that brings more controls than this has opened something, whatever the app saved on the way. */
 const MOST_AFTER_COMMAND = 4;
 const MOST_LISTS = 3;
-const AFFIRMS = /^(yes|ok|confirm|delete|remove|continue|i understand)\b/i;
 
 /** A record whose name is plain, and is no part of another's. */
 function sampleOf({ names }: RecordList): string {
@@ -23,6 +22,10 @@ function sampleOf({ names }: RecordList): string {
   const plain = names.filter((name) => name.length > 2 && !isCommandText(name) && isOwn(name));
   return plain.find((name) => /^[\w ./@-]+$/.test(name)) ?? plain[0] ?? names[0] ?? '';
 }
+
+/** A list of open windows or of recent pages grows with each move. */
+const isSameList = (old: RecordList, { id, names }: RecordList): boolean =>
+  old.names.join() === names.join() || (old.id === id && old.names.every((name) => names.includes(name)));
 
 /** What the last move brought: everything, if it loaded a page. */
 function newsIn({
@@ -44,9 +47,12 @@ function newsIn({
   const isNew = ({ id }: { id: number }): boolean => !oldIds.has(id);
   return {
     controls: controls.filter((control) => control.isShown && isNew(control)),
-    forms: usable.filter(({ fields }) => fields.some(isNew)),
+    // A part that unfolds in a form does not make it another form.
+    forms: usable.filter(
+      (form) => form.fields.some(isNew) && (form.fields.every(isNew) || isNew(submitOf(form, controls) as Control)),
+    ),
     searchBoxes: searchBoxes.filter(isNew),
-    lists: lists.filter(({ names }) => !before.lists.some((list) => list.names.join() === names.join())),
+    lists: lists.filter((list) => !before.lists.some((old) => isSameList(old, list))),
   };
 }
 
@@ -70,6 +76,8 @@ export class Explorer {
     const isMoreOfTheSame = isPage && !verbIn(route.label) && alike.length >= MOST_ALIKE && new Set(alike).size === 1;
     if (isMoreOfTheSame && route.cost < COST.unknown) return this.frontier.add(route, COST.unknown);
     const sight = await scout.arrive(route);
+    // The first page has nothing in the cache.
+    if (route.cost) this.frontier.noteJourney(route, sight.tookMs);
     const outing = { app: this.app, scout, route, sight, findings: this.findings };
     if (isPage) this.structures.set(folderOf(route.url), [...alike, sight.structure]);
     await (work ? work(outing) : this.visit(outing));
@@ -136,11 +144,9 @@ export class Explorer {
     const { scout, route, sight } = outing;
     const { guarded = false, label = '' } = route.moves.at(-1) ?? {};
     const isSamePage = sight.before?.frame === sight.frame;
-    const isCommand = verbIn(label) !== undefined || isHardToUndo(label);
+    const isCommand = isOrder(label);
     if (!(guarded || (isCommand && isSamePage)) || (isSamePage && forms.length)) return false;
-    const yes = controls.find(
-      (each) => each.isInDialog && !each.href && (AFFIRMS.test(each.label) || each.label === label),
-    );
+    const yes = controls.find((each) => each.isInDialog && affirms(each, label));
     if (yes && !scout.held.length) await scout.press(sight, yes, true);
     if (isCommand && (yes || isHardToUndo(label) || !controls.length)) await scout.awaitWrite();
     if (!scout.held.length) return yes !== undefined;

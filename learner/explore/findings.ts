@@ -1,11 +1,14 @@
 // The operations that exploration has found so far.
 import { messageOf } from '../../runtime/base/failure.ts';
+import { snakeCase } from '../../runtime/base/text.ts';
 import type { Operation } from '../../runtime/operations/manifest.ts';
 import { statementsOf } from '../emit/statements.ts';
 import { infer, type Lesson } from '../infer/infer.ts';
 import { isSame } from '../infer/revise.ts';
 import { isOperationName } from '../names.ts';
 import type { Trace } from '../record/trace.ts';
+
+import { plural, spoken } from './naming.ts';
 
 const MOST_NOTED = 30;
 
@@ -62,6 +65,25 @@ export class Findings {
       return finding;
     } catch (error) {
       return this.skip(name, messageOf(error));
+    }
+  }
+
+  /** A list with no heading was named after the app, until the app's forms said what it holds. */
+  nameRecordsOf(app: string): void {
+    const edits = this.all.filter(({ trace }) => trace.explored?.readBack?.record === 'name');
+    const noun = edits.map(({ trace }) => /^update_(.+)/.exec(trace.name)?.[1]).find(Boolean);
+    if (!noun) return;
+    for (const [index, { trace }] of this.all.entries()) {
+      const [verb = '', ...rest] = trace.name.split('_');
+      const name =
+        /^(list|search)$/.test(verb) && rest.join('_') === snakeCase(app) && this.freeName([`${verb}_${plural(noun)}`]);
+      if (!name) continue;
+      const renamed = {
+        ...trace,
+        name,
+        description: trace.description?.replace(spoken(snakeCase(app)), spoken(plural(noun))),
+      };
+      this.all[index] = { trace: renamed, lesson: infer(renamed) };
     }
   }
 

@@ -2,22 +2,26 @@
 import { originOf } from '../../runtime/base/urls.ts';
 import { SIGN_OUT } from '../../runtime/browser/throwaway.ts';
 import type { Control } from '../../runtime/page/explore/view.ts';
-import { mayAct, nounIn, verbIn } from './naming.ts';
+import { isOrder, mayAct, nounIn, verbIn } from './naming.ts';
 import { folderOf, idsIn, type Route, segmentsOf, shapeOf } from './route.ts';
-import type { Outing, Scout, Sight } from './scout.ts';
+import type { Outing, Scout, Sight, Way } from './scout.ts';
 
 const MOST_MOVES = 5;
 const LEAVES =
   /abmelden|d[ée]connex|cerrar sesi|uitloggen|forgot|two.?factor|\b(2fa|mfa|totp|webauthn)\b|(^|[^a-z])(sign|log)[ _-]?(in|on)($|[^a-z])/i;
 const FILE = /\.(?!html?$|php$|aspx?$|jsp$|cgi$|do$)[a-z\d]{2,7}$/i;
 const IDLE =
-  /^(cancel|no|back|search|go|skip|choose|select|drop|dismiss|hide|copy|toggle|collapse|expand|bold|italic|undo|redo|preview|download|export|print)\b/i;
+  /^(cancel|no|back|search|go|skip|choose|select|drop|dismiss|hide|copy|toggle|collapse|expand|bold|italic|undo|redo|preview|download|export|print|insert|discard|move (up|down|left|right))\b/i;
+/** These arrange the window, and the copy of a local-first app would stay so for the next task. */
+const ARRANGES =
+  /\b(side ?bar|side ?panel|tool ?bar|navigation|full ?screen|(dark|light|privacy|compact) (mode|theme))$/i;
 const OPENS_MENU = /^(more|actions?|options|menu|…|\.\.\.)(\s|$)/i;
 
 /** What each kind of step adds to the cost of a route. */
 export const COST = {
   form: 0.3,
   record: 0.6,
+  mainMenu: 0.9,
   link: 1,
   action: 1,
   /** Out of the start page's folder, or of the record that is in the address. */
@@ -28,15 +32,21 @@ export const COST = {
   hidden: 2,
   late: 2,
   doubtful: 3,
+  /** Beyond a place that takes several times as long to reach as most do. */
+  slow: 3,
   unknown: 6,
 };
 /** Loading a page takes most of the time, so a task that needs no load may jump the queue by this much. */
 const LOAD_COST = 1;
+const SLOW_FACTOR = 3;
+
+const placeOf = ({ url, moves }: Way): string => [url, ...moves.map(({ key }) => key), ''].join('\n');
 
 export interface Task {
   route: Route;
   /** What to do there. Without it, the place is surveyed. */
   work?: (outing: Outing) => Promise<unknown>;
+  isSecondTry?: boolean;
 }
 
 export class Frontier {
@@ -45,6 +55,9 @@ export class Frontier {
   private readonly nearest = new Map<string, number>();
   /** Records that are named in addresses: the path of each, and its parameter. */
   private readonly inAddresses = new Map<string, Route['values']>();
+
+  /** How long each place took to reach, from the one before it. */
+  private readonly journeys = new Map<string, number>();
 
   constructor(private readonly startUrl: string) {
     this.follow({ url: startUrl, moves: [], label: '', noun: '', values: {}, cost: 0 });
@@ -55,12 +68,31 @@ export class Frontier {
   }
 
   next(scout: Scout): Task | undefined {
-    const costOf = ({ route }: Task): number => route.cost - (scout.isOnWayTo(route) ? LOAD_COST : 0);
+    const times = [...this.journeys.values()].sort((a, b) => a - b);
+    const usualMs = times[times.length >> 1] ?? 0;
+    const slow = [...this.journeys].flatMap(([place, ms]) => (ms > SLOW_FACTOR * usualMs ? place : []));
+    const isSlow = (route: Route): boolean =>
+      route.moves.length > 0 && slow.some((place) => placeOf(route).startsWith(place));
+    const costs = new Map(
+      this.queue.map((task) => [
+        task,
+        task.route.cost - (scout.isOnWayTo(task.route) ? LOAD_COST : 0) + (isSlow(task.route) ? COST.slow : 0),
+      ]),
+    );
+    const costOf = (task: Task): number => costs.get(task) ?? 0;
     return this.queue.sort((a, b) => costOf(a) - costOf(b)).shift();
   }
 
   add(route: Route, cost: number, work?: Task['work']): void {
     this.queue.push({ route: { ...route, cost: route.cost + cost }, work });
+  }
+
+  noteJourney(way: Way, ms: number): void {
+    if (!this.journeys.has(placeOf(way))) this.journeys.set(placeOf(way), ms);
+  }
+
+  retry(task: Task): void {
+    this.queue.push({ ...task, isSecondTry: true });
   }
 
   /** True only the first time that it is asked. */
@@ -83,9 +115,9 @@ export class Frontier {
     const last = href && !idsIn(href).length ? segmentsOf(href).at(-1) : undefined;
     if (!href || !last || record.split('/').at(-1)?.trim() !== last) {
       // Several lists may lead to the same kind of page, and the nearest is the way to it.
-      const shape = href ? shapeOf(href, picked.values) : undefined;
-      if (shape && (this.nearest.get(shape) ?? Number.POSITIVE_INFINITY) <= route.cost) return;
-      if (shape) this.nearest.set(shape, route.cost);
+      const shape = href ? shapeOf(href, picked.values) : `${shapeOf(route.url, route.values)} ${record}`;
+      if ((this.nearest.get(shape) ?? Number.POSITIVE_INFINITY) <= route.cost) return;
+      this.nearest.set(shape, route.cost);
       return this.press(control, picked, COST.record, false, '');
     }
     const path = `/${segmentsOf(href).join('/')}/`;
@@ -113,7 +145,9 @@ export class Frontier {
     const isMenu = control.opensMenu || OPENS_MENU.test(label);
     const isKnown = verb !== undefined || isMenu || isTab || href !== undefined || record !== undefined;
     const place = isKnown && !isChrome ? shapeOf(sight.url, route.values) : '';
-    if (!isWorthPressing(control, route)) return;
+    // A record may have a word such as `delete` in its name.
+    const isOnlyNamedSo = acts && !isRed && !isOrder(label) && !mayAct('', href);
+    if (!isWorthPressing(control, route) || isOnlyNamedSo) return;
     if (!this.isNew(`${place} ${route.record} ${record === undefined ? label.replace(/\d+/g, '') : control.key}`))
       return;
     const said = verb && !nounIn(label) && verbIn(hint) ? hint : label;
@@ -139,7 +173,9 @@ export class Frontier {
     const [segments, values, adds] = [segmentsOf(href), this.valuesIn(href), verbIn(label) === 'create'];
     const leavesHome = segmentsOf(folderOf(this.startUrl)).some((segment, index) => segments[index] !== segment);
     const leavesRecord = Object.keys(this.valuesIn(route.url)).some((name) => !Object.hasOwn(values, name));
-    const step = !isShown ? COST.hidden : isChrome ? COST.chrome : adds ? COST.form : COST.link;
+    // A start page is often a dashboard, whose own links matter less than the app's navigation.
+    const chrome = route.cost ? COST.chrome : COST.mainMenu;
+    const step = !isShown ? COST.hidden : isChrome ? chrome : adds ? COST.form : COST.link;
     // A link that adds belongs to the list that its address is under, or else to the page that it is on.
     const folder = folderOf(href);
     const isUnderOther =
@@ -176,7 +212,7 @@ function isWorthPressing({ label, hint, isShown, isDisabled, isChrome }: Control
   const { record, noun } = route;
   const isRecordsPage = record !== undefined || (Object.keys(route.values).length > 0 && route.label === '');
   const verb = verbIn(label);
-  if (!isShown || isDisabled || IDLE.test(label) || (record && isChrome)) return false;
+  if (!isShown || isDisabled || IDLE.test(label) || ARRANGES.test(label) || (record && isChrome)) return false;
   if (verb === 'close') return Boolean(record && noun) && nounIn(label) === noun;
   // With no record picked, such a command would act on whichever one the page happens to show.
   const isAboutOne = /\bthis\b/i.test(`${label} ${hint}`) || (verb !== 'create' && !nounIn(label));

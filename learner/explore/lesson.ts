@@ -5,6 +5,16 @@ import { messageHash } from '../../runtime/operations/reaction.ts';
 import { parametersIn } from '../infer/patterns.ts';
 import type { Explored, Trace } from '../record/trace.ts';
 
+/** A list of everyone's records leads to addresses such as /owner/project/issues/4, of which only `issues` is fixed. */
+function forAnyRecord(request: string, { startUrl, steps }: Trace): string {
+  const [start, page] = [startUrl, steps.at(-1)?.url ?? startUrl].map((url) => new URL(url).pathname.split('/'));
+  const parts = request.split('/');
+  const id = parts.slice(0, page?.length).lastIndexOf('*');
+  const isOwn = (part: string, at: number): boolean =>
+    at > 0 && at < id - 1 && part === page?.[at] && part !== start?.[at];
+  return parts.map((part, at) => (isOwn(part, at) ? '*' : part)).join('/');
+}
+
 export function asExplored(operation: Operation, { optional = [], readBack }: Explored, trace: Trace): Operation {
   const { ending } = operation;
   const steps = operation.steps.map((step) => ({
@@ -31,7 +41,15 @@ export function asExplored(operation: Operation, { optional = [], readBack }: Ex
       ending.kind === 'commit' && readBack
         ? {
             kind: 'commit',
-            proof: { ...ending.proof, shows: undefined, removes: undefined },
+            proof: {
+              ...ending.proof,
+              request:
+                readBack.record && ending.proof.request
+                  ? forAnyRecord(ending.proof.request, trace)
+                  : ending.proof.request,
+              shows: undefined,
+              removes: undefined,
+            },
             evidence: { ...ending.evidence, harmless, readBack: { ...readBack, entered: [...new Set(entered)] } },
           }
         : ending,

@@ -15,7 +15,7 @@ const SAME_VERB: Record<string, string> = {
   remove: 'delete',
 };
 const MORE_VERBS =
-  /^(clone|duplicate|generate|watch|unwatch|unstar|unpin|follow|lock|unlock|fork|subscribe|unsubscribe|finish|start|stop|run)$/;
+  /^(clone|duplicate|generate|watch|unwatch|unstar|unpin|follow|lock|unlock|fork|subscribe|unsubscribe|finish|start|stop|run|transfer|protect|block|unblock|convert)$/;
 const HARD_TO_UNDO =
   /password|transfer|deactivate|disable|archive|loschen|entfernen|supprimer|eliminar|borrar|elimina|excluir|verwijder/;
 const LONGEST_NOUN = 3;
@@ -61,6 +61,23 @@ export function nounAt(url: string, own: string[] = []): string {
 
 /** Such an operation is generated only when it is approved by name. */
 export const isHardToUndo = (text: string): boolean => isDestructiveText(text) || HARD_TO_UNDO.test(snakeCase(text));
+
+/** Whether a label gives an order. The name of a record may hold the same words. */
+export const isOrder = (label: string): boolean =>
+  verbIn(label) !== undefined || (isHardToUndo(label) && /^\p{L}+( \p{L}+){0,2}\W?$/u.test(label));
+
+/** A field's label without its invitation, its remarks and the value that it shows: `Leave a comment` asks for a comment. */
+export function askedFor(label: string): string {
+  const [own = ''] = label.split(/\s(?:\(|No\s)/);
+  const asked = own
+    .replace(
+      /^(please )?(leave(?= an? )|enter|type(?! of)|write(?= an? )|add|select|choose|pick) ((an?|the|your|some) )?(?=\w)/i,
+      '',
+    )
+    .replace(/^describe\b.*/i, 'Description')
+    .replace(/^(drag|drop)\b.*\b(files?|images?)\b.*/i, '$2');
+  return asked.replace(/^./, (first) => first.toUpperCase()) || label;
+}
 
 /** Whether a link may act as soon as it is followed, by its words or those of its address. */
 export function mayAct(label: string, href = ''): boolean {

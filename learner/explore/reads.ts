@@ -2,16 +2,21 @@
 import { snakeCase, words } from '../../runtime/base/text.ts';
 import { type Control, MOST_NAMES, type View } from '../../runtime/page/explore/view.ts';
 import type { List } from '../../runtime/page/record/events.ts';
-import type { Cell } from '../../runtime/page/targets/rows.ts';
 import type { Trace } from '../record/trace.ts';
+import { withNamedColumns } from './columns.ts';
 import { isPlural, nounAt, nounIn, plural, singular, spoken } from './naming.ts';
 import { folderOf, type Route, segmentsOf } from './route.ts';
 import type { Outing, Sight } from './scout.ts';
 
 const SEARCH_SETTLE_MS = 3000;
+/** Items with more different parts than this are the panels of a page. */
+const MOST_PARTS = 25;
 const NOT_FILTERS = /^_|^(p|page|o|sort\w*|order\w*|dir|per_?page|limit|lang\w*|tab|view|q)$/i;
 
 export type SearchBox = View['searchBoxes'][number];
+
+const isTable = ({ features }: List): boolean => features.includes('tag=tr');
+const slotCount = ({ rows }: List): number => new Set(rows.flat().map(({ slot }) => slot)).size;
 
 /** What the records on a page are, in the singular if the page names them. */
 export function nounOf({ label, values, moves }: Route, { lists: [list], url, heading, before, frame }: Sight): string {
@@ -38,8 +43,7 @@ function namesFor(verb: string, { route, sight, app }: Outing, suffix = ''): str
 /** The shape of another list's table, for one that is empty. Its columns are then named by its own headings. */
 export function borrowedTable({ ending, hints }: Trace): List[] {
   const [name = ''] = hints.returns ?? [];
-  const isOwn = ({ rows, features }: List): boolean =>
-    features.includes('tag=tr') && rows.flat().some(({ text }) => text === name);
+  const isOwn = (list: List): boolean => isTable(list) && list.rows.flat().some(({ text }) => text === name);
   return ending.lists.filter(isOwn).map((list) => ({
     ...list,
     features: list.features.filter((feature) => !feature.startsWith('section=')),
@@ -61,18 +65,15 @@ async function keep(
   const trace = await scout.trace({ app, name: '', hints: { values: { ...route.values, ...values }, returns } });
   const things = spoken((findings.freeName(names) ?? '').replace(/^[a-z]+_|_by_.*/g, ''));
   // A feed beside the list may mention the same records.
-  const sized = trace.ending.lists.filter(({ count }) => seen >= MOST_NAMES || count <= seen * 1.5 + 1);
-  const exact = sized.filter(({ rows }) => rows.flat().some(({ text }) => text === returns[0]));
-  // A table's headings name its columns. Elsewhere only the one that names the record is known.
-  const named = (list: List): List => {
-    const slot = list.rows.flat().find(({ text }) => text === returns[0])?.slot;
-    const isName = (cell: Cell): boolean =>
-      cell.slot === slot && !cell.slot.startsWith('column ') && cell.name !== 'title';
-    return {
-      ...list,
-      rows: list.rows.map((cells) => cells.map((cell) => (isName(cell) ? { ...cell, name: 'name' } : cell))),
-    };
-  };
+  const sized = trace.ending.lists.filter(
+    (list) => (seen >= MOST_NAMES || list.count <= seen * 1.5 + 1) && (isTable(list) || slotCount(list) <= MOST_PARTS),
+  );
+  // A table's cell may hold the record's commands after its name.
+  const [name = ''] = returns;
+  const exact = sized.filter((list) =>
+    list.rows.flat().some(({ text }) => (isTable(list) ? text.startsWith(name) : text === name)),
+  );
+  const named = (list: List): List => withNamedColumns(list, returns[0]);
   const ending = { ...trace.ending, lists: borrowed.length ? borrowed : (exact.length ? exact : sized).map(named) };
   return findings.add(names, {
     ...trace,
@@ -86,6 +87,12 @@ async function keep(
 /** `shown` are the names of the records, or a borrowed table if there are none. */
 export const keepList = (outing: Outing, shown: string[] | List[]): Promise<Trace | undefined> =>
   keep(outing, namesFor('list', outing), (things) => `List the ${things}.`, {}, shown);
+
+async function isNarrowedTo(record: string, { scout, sight }: Outing): Promise<boolean> {
+  const before = sight.lists.find(({ names }) => names.includes(record))?.names ?? [];
+  const left = await scout.driver.ask('namesShown', before);
+  return left.includes(record) && left.length < before.length;
+}
 
 export async function demonstrateSearch(outing: Outing, box: SearchBox, record: string | List[]): Promise<void> {
   const { scout, sight, findings } = outing;
@@ -114,7 +121,8 @@ export async function demonstrateSearch(outing: Outing, box: SearchBox, record: 
     after = await results();
   }
   const found = after.lists.find((list) => typeof record === 'string' && list.names.includes(record));
-  const isFound = typeof record !== 'string' || found !== undefined;
+  // One or two rows are too few to be known as a list by their layout.
+  const isFound = typeof record !== 'string' || found !== undefined || (await isNarrowedTo(record, outing));
   if (!isFound || (after.url === sight.url && listed(after) === listed(sight))) {
     const why = scout.held.length
       ? 'It searches with a request that could be a write.'
@@ -127,7 +135,7 @@ export async function demonstrateSearch(outing: Outing, box: SearchBox, record: 
     (things) => `Search ${things} for a text.`,
     { query },
     typeof record === 'string' ? [record] : record,
-    found?.names.length,
+    found?.names.length ?? MOST_NAMES,
   );
 }
 

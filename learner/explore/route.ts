@@ -31,7 +31,11 @@ export function shapeOf(address: string, values: Route['values']): string {
     ([key, value]) => isOneAddress && PAGE_KEY.test(key) && !looksGenerated(value),
   );
   const route = hash.includes('/') ? pathShape(`${origin}/${hash.replace(/^#!?\/*/, '')}`, own) : '';
-  return [pathShape(address, own).replace(/\/$/, ''), new URLSearchParams(pages).toString(), route].join(' ');
+  return [
+    pathShape(address, own).replace(/\/(index\.(php|html?))?$/, ''),
+    new URLSearchParams(pages).toString(),
+    route,
+  ].join(' ');
 }
 
 export const segmentsOf = (address: string): string[] => {

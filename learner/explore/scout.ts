@@ -1,6 +1,6 @@
 // One tab in a throwaway context, which demonstrates while a recorder listens.
 import type { Deadline } from '../../runtime/base/deadline.ts';
-import { refusal } from '../../runtime/base/failure.ts';
+import { Failure } from '../../runtime/base/failure.ts';
 import { quote } from '../../runtime/base/text.ts';
 import { Driver } from '../../runtime/browser/driver.ts';
 import { type SetOptions, setField, type Value } from '../../runtime/browser/fields/set-field.ts';
@@ -18,7 +18,10 @@ const LOAD_SETTLE_MS = 4000;
 const PRESS_SETTLE_MS = 2000;
 /** An app that saves in the background does so within this time. */
 const WRITE_PATIENCE_MS = 2500;
-const START_PATIENCE_MS = 8000;
+const START_PATIENCE_MS = 20_000;
+const SPINNER_PATIENCE_MS = 5000;
+/** After so many that never stopped, the app's spinners are taken for decoration. */
+const MOST_SPINNERS = 2;
 const SHORTEST_PAGE = 80;
 const PRESS_TRIES = 10;
 const ASSET_TYPE = /^(Script|Stylesheet|Font|Image|Media|Manifest|EventSource)$/;
@@ -50,12 +53,24 @@ export interface Sight extends View {
   url: string;
   frame: Frame;
   before?: Sight;
+  /** How long the load or the move took that led to it. */
+  tookMs: number;
+}
+
+/** An app that keeps its data in the browser remembers what earlier tasks did to it. */
+export class WayLost extends Failure {
+  constructor({ label }: Move) {
+    super('state_error', `${quote(label)} was not there the second time.`);
+  }
 }
 
 export class Scout {
   /** A prompt was answered with `PROMPT_ANSWER`. */
   wasPrompted = false;
   private isGuarded = false;
+  private setOutAt = 0;
+  private spinnersOutwaited = 0;
+  private hasSeenApp = false;
   private pressedAt = Number.POSITIVE_INFINITY;
   private recorder?: Recorder;
 
@@ -118,7 +133,7 @@ export class Scout {
     let { sight } = from;
     for (const move of way.moves.slice(from.moves.length)) {
       const control = sight.controls.find(({ key }) => key === move.key);
-      if (!control) throw refusal(`${quote(move.label)} was not there the second time.`);
+      if (!control) throw new WayLost(move);
       sight = await this.press(sight, control, move.guarded);
     }
     this.position = { ...way, sight };
@@ -127,6 +142,7 @@ export class Scout {
 
   private async load(url: string): Promise<Sight> {
     const { driver, throwaway } = this;
+    this.setOutAt = performance.now();
     this.recorder?.cancel();
     this.isGuarded = this.wasPrompted = false;
     this.pressedAt = Number.POSITIVE_INFINITY;
@@ -135,11 +151,17 @@ export class Scout {
     this.recorder = new Recorder(driver.tab, url, (opened) => throwaway.own(opened));
     await this.recorder.open(driver.deadline);
     // An app that starts slowly shows nothing at first, and is waiting on nothing that can be seen.
-    for (const end = performance.now() + START_PATIENCE_MS; ; await driver.nextChange()) {
+    for (const began = performance.now(); ; await driver.nextChange()) {
       await driver.settle({ withinMs: LOAD_SETTLE_MS, drawn: true });
       const sight = await this.look();
+      const waitedMs = performance.now() - began;
       const isStarting = !sight.controls.length && (await driver.ask('pageText')).length < SHORTEST_PAGE;
-      if (!isStarting || performance.now() > end) return sight;
+      const isLoading = this.spinnersOutwaited < MOST_SPINNERS && (await driver.ask('showsLoading'));
+      const startPatience = this.hasSeenApp ? SPINNER_PATIENCE_MS : START_PATIENCE_MS;
+      if (waitedMs < (isStarting ? startPatience : isLoading ? SPINNER_PATIENCE_MS : 0)) continue;
+      this.hasSeenApp = true;
+      this.spinnersOutwaited += Number(isLoading);
+      return sight;
     }
   }
 
@@ -147,7 +169,13 @@ export class Scout {
     const { driver } = this;
     await driver.loaded();
     const view = await driver.ask('survey');
-    return { ...view, url: driver.tab.url, frame: await driver.mainFrame(), before };
+    return {
+      ...view,
+      url: driver.tab.url,
+      frame: await driver.mainFrame(),
+      before,
+      tookMs: performance.now() - this.setOutAt,
+    };
   }
 
   async press(sight: Sight, control: Control, guarded: boolean): Promise<Sight> {
@@ -161,7 +189,7 @@ export class Scout {
     this.throwaway.hasInput = () => true;
     this.position = undefined;
     this.isGuarded = guarded;
-    this.pressedAt = performance.now();
+    this.pressedAt = this.setOutAt = performance.now();
     await input();
   }
 
@@ -176,6 +204,12 @@ export class Scout {
         return;
       } catch (error) {
         if (!(error instanceof Blocked) || tries === PRESS_TRIES) throw error;
+        // A row may keep its commands out of reach until it is pointed at.
+        const revealer =
+          tries === 1 && error.why.obstacle === 'covered'
+            ? await this.driver.call(handle.frame, 'revealerOf', handle.id)
+            : undefined;
+        if (revealer !== undefined) await this.driver.input.hover({ frame: handle.frame, id: revealer });
         await this.driver.ask('nextChange');
       }
     }

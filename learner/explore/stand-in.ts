@@ -6,6 +6,8 @@ import { wordHashes } from '../../runtime/operations/requests.ts';
 import { carried, textsOf } from '../record/digest.ts';
 import type { Trace, TraceRequest, TraceStep } from '../record/trace.ts';
 
+import { askedFor } from './naming.ts';
+
 /** A value that was just entered names no record, though it may be the only text that tells two forms apart. */
 function withoutEntries(step: TraceStep, entered: string[]): TraceStep {
   const { target } = step;
@@ -14,6 +16,14 @@ function withoutEntries(step: TraceStep, entered: string[]): TraceStep {
     pieces: scope.pieces.filter(({ text, inTarget }) => inTarget || !entered.includes(text)),
   }));
   return target && scopes ? { ...step, target: { ...target, scopes } } : step;
+}
+
+/** The fields that were left alone become parameters, which are named after their labels. */
+function withShortLabels(step: TraceStep): TraceStep {
+  const untouched = step.untouched?.map((seen) =>
+    seen.field ? { ...seen, field: { ...seen.field, label: askedFor(seen.field.label) } } : seen,
+  );
+  return { ...step, untouched };
 }
 
 /** What the app did after the block is how it fails, which says nothing of how it succeeds. */
@@ -48,7 +58,7 @@ export function withStandIns(trace: Trace, held: Held[], entered: string[]): Tra
     );
   return {
     ...trace,
-    steps: trace.steps.map((step) => withoutEntries(step, entered)),
+    steps: trace.steps.map((step) => withShortLabels(withoutEntries(step, entered))),
     requests: [...requests, ...unseen],
     messages: trace.messages.filter(({ at }) => at < last.at),
     ending: { ...trace.ending, lists: [], url: last.url, document: last.document },

@@ -10,7 +10,7 @@ import { standsIn } from '../../runtime/page/targets/pattern.ts';
 import { isCommittingText, isDestructiveText } from '../infer/vocabulary.ts';
 import type { Explored, HintValue } from '../record/trace.ts';
 
-import { isHardToUndo, nounAt, nounIn, singular, spoken, verbIn, withArticle } from './naming.ts';
+import { askedFor, isHardToUndo, nounAt, nounIn, singular, spoken, verbIn, withArticle } from './naming.ts';
 import { idsIn, templateOf } from './route.ts';
 import { sampleFor } from './samples.ts';
 import { type Outing, PROMPT_ANSWER } from './scout.ts';
@@ -20,13 +20,17 @@ type Field = FieldInfo & { frame: Frame; isLong: boolean };
 
 const isText = ({ kind, secret }: FieldInfo): boolean => (kind === 'text' || kind === 'editor') && !secret;
 
+/** Whether a control says yes to the question that the button with this label brought up. */
+export const affirms = ({ href, label }: Control, asked: string): boolean =>
+  !href && (/^(yes|ok|confirm|delete|remove|continue|i understand)\b/i.test(label) || label === asked);
+
 /** The button that saves a form and does nothing else. */
 export function submitOf({ buttonIds }: Form, controls: Control[]): Control | undefined {
   const merit = ({ label, isSubmit, opensMenu, isRed }: Control): number =>
     Number(isSubmit) * 2 +
     Number(isCommittingText(label) || /^comment/i.test(label)) * 2 +
     Number(/^(save|ok|done|confirm|create|submit)\b/i.test(label)) -
-    Number(/\b(and|another|continue|draft|preview|test)\b/i.test(label)) -
+    Number(/\b(and|another|continue|draft|preview|test|only)\b/i.test(label)) -
     Number(isRed || isDestructiveText(label)) * 1.5 -
     // An editor's toolbar has buttons such as "Add a table".
     Math.min(words(label).length, 4) * 0.1 -
@@ -72,6 +76,7 @@ function parameterFor({ label, aliases, isLong, secret }: Field, taken: Record<s
   // A placeholder is an invitation or an example, and makes a poorer name than the field's own.
   const isPlaceholder = aliases.length > 1 && aliases[0] === label;
   const short = (isPlaceholder ? [...aliases.slice(1, 2), label] : [label, ...aliases])
+    .map(askedFor)
     .map(snakeCase)
     .find((name) => /^[a-z]\w*$/.test(name) && name.split('_').length <= 3 && name.length <= 40);
   const base = short ?? (secret ? 'password' : isLong ? 'text' : 'name');
@@ -98,15 +103,17 @@ function namesFor({ route, sight }: Outing, said: string[], fallbackVerb: string
     /^(setting|config|preference)/.test(place) &&
     !said.some((text) => verbIn(text) && nounIn(text, own));
   const best = verb === 'create' ? singular(noun) : isSetting && singular(noun) !== place ? `${noun}_settings` : noun;
+  const [owner] = singular(best) === 'setting' ? Object.keys(route.values) : [];
   return [
-    name(best),
+    name(owner ?? '', best),
     ...[route.noun, place, ...all].filter((wider) => wider !== singular(best)).map((wider) => name(wider, best)),
   ];
 }
 
 function describe(name: string, { route }: Outing, isEdit: boolean): string {
   const [verb = '', ...noun] = name.replace(/^comment_on/, 'comment on').split('_');
-  const what = `${verb.replace(/^./, (first) => first.toUpperCase())} ${withArticle(noun.join('_'))}`;
+  const object = /^(to|from|as)$/.test(noun[0] ?? '') ? noun.join(' ') : withArticle(noun.join('_'));
+  const what = `${verb.replace(/^./, (first) => first.toUpperCase())} ${object}`;
   const which = route.record ? `, given the ${spoken(route.record)} as its list shows it` : '';
   return `${what}${which}.${isEdit ? ' Fields that are left out keep their values.' : ''}`;
 }
@@ -134,6 +141,17 @@ async function keep(
   });
 }
 
+/** Answers the question that a form may ask before it is sent, and says whether there was one. */
+async function confirm({ scout, sight }: Outing, submit: Control, destroys: boolean): Promise<boolean> {
+  const { frame, controls } = await scout.look();
+  const shown = new Set(sight.controls.filter(({ isShown }) => isShown).map(({ id }) => id));
+  const fresh = controls.filter(({ id, isShown }) => frame === sight.frame && isShown && !shown.has(id));
+  const yes = fresh.find((each) => affirms(each, submit.label) && (each.isInDialog || each.label === submit.label));
+  if (!yes || (isDestructiveText(yes.label) && !destroys)) return false;
+  await scout.give(destroys, () => scout.click({ frame, id: yes.id }));
+  return true;
+}
+
 export async function demonstrateForm(outing: Outing, form: Form): Promise<void> {
   const { scout, route, sight, findings } = outing;
   const submit = submitOf(form, sight.controls);
@@ -155,13 +173,19 @@ export async function demonstrateForm(outing: Outing, form: Form): Promise<void>
   const isEdit = !adds && (route.record !== undefined || isFilledIn);
   // A button that says Save adds, if its form is empty.
   const saysChange = !adds && said.some((text) => /^(update|change)/i.test(text));
-  const names = namesFor(outing, said, isEdit || saysChange ? 'update' : 'create');
+  const saysNothing = verbs.every((verb) => verb === undefined || verb === 'submit') && verbs.includes('submit');
+  const names = namesFor(outing, said, isEdit || saysChange ? 'update' : saysNothing ? 'submit' : 'create');
   if (!findings.freeName(names)) return;
 
   const values: Record<string, HintValue> = {};
   const optional: string[] = [];
-  const chosen = chosenFields(fields, form, isEdit, route.record && route.values[route.record]);
-  if (!chosen.size) return;
+  const destroys = isDestructiveText(submit.label) || submit.isRed;
+  if ((destroys || isHardToUndo(names[0] as string)) && form.asksToRetype && fields.some(isText))
+    return findings.skip(names[0] as string, 'It wants a confirmation to be typed, which is left to a person.');
+  const removes = destroys && route.record !== undefined && names[0]?.startsWith('delete_') === true;
+  const offered = chosenFields(fields, form, isEdit, route.record && route.values[route.record]);
+  const chosen = new Map([...offered].filter(([, isRequired]) => isRequired || !removes));
+  if (!chosen.size && !removes) return;
   for (const [index, [field, isRequired]] of [...chosen].entries()) {
     const value = sampleFor(field, index);
     if (value === undefined) continue;
@@ -171,26 +195,32 @@ export async function demonstrateForm(outing: Outing, form: Form): Promise<void>
     values[name] = field.inputType === 'number' ? Number(value) : value;
     if (!isRequired) optional.push(name);
   }
-  const destroys = isDestructiveText(submit.label) || submit.isRed;
   await scout.driver.settle({ withinMs: 1000 });
   await scout.give(destroys, () => scout.click({ frame: sight.frame, id: submit.id }));
   const typed = Object.values(values).filter((value) => typeof value === 'string' && /^sample/i.test(value));
   const carried = ({ url, body }: Held): number => typed.map(String).filter(carrierOf(url, body)).length;
-  const isWhole = await scout.awaitWrite((held) => carried(held) === typed.length);
+  const isSent = (): Promise<boolean> => scout.awaitWrite((held) => carried(held) === typed.length);
+  const isWhole =
+    (await isSent()) || (!scout.held.some(carried) && (await confirm(outing, submit, destroys)) && (await isSent()));
   if (!isWhole && !scout.held.some(carried))
     return findings.skip(names[0] as string, 'Its form sent nothing when it was filled with made-up values.');
   if (scout.held.some(({ url }) => /webauthn|passkey/i.test(url)))
     return findings.skip(names[0] as string, 'It needs a security key.');
   const isOnlySecrets = [...chosen.keys()].every(({ secret }) => secret);
-  const expects = isOnlySecrets ? 'notice' : isEdit ? 'edit' : 'addition';
+  const expects = removes ? 'removal' : isOnlySecrets || destroys ? 'notice' : isEdit ? 'edit' : 'addition';
   await keep(outing, names, values, { optional, needsApproval: destroys, readBack: { expects } });
 }
 
 /** The last move was a button that writes with no form, such as a row's. `label` is what that button says. */
 export async function keepAction(outing: Outing, label: string): Promise<void> {
   const { route, scout, findings } = outing;
-  const names = namesFor(outing, [label], snakeCase(label).split('_')[0] ?? '');
-  const removes = verbIn(label) === 'delete' && route.record !== undefined;
+  const [verb = '', ...rest] = snakeCase(label).split('_');
+  // `Add to cart` and `Mark as read` leave out what they act on.
+  const isPhrase = /^(to|from|as)$/.test(rest[0] ?? '') && rest.length <= 3;
+  const names = isPhrase
+    ? [[verb, route.record && route.noun, ...rest].filter(Boolean).join('_')]
+    : namesFor(outing, [label], verb);
+  const removes = verbIn(label) === 'delete' && !isPhrase && route.record !== undefined;
   if (!removes && scout.held.every(({ method }) => method === 'GET'))
     return findings.skip(names[0] as string, 'It is a link that may act as soon as it is followed, so it was not.');
   // A record's page also has the buttons of what the record is in.

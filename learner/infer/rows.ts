@@ -70,9 +70,11 @@ function columnsOf({ rows }: List): { columns: Column[]; ignored: string[] } {
     const isCommand = isCommandText(texts[0] ?? '');
     const areButtons = own.every((cell) => cell.isButtons === true);
     const isRepeated = new Set(texts).size === 1 && texts.length === rows.length;
-    const isButton = isRepeated && (rows.length > 1 ? isCommand || areButtons : isCommand && areButtons);
+    // Under a heading, "Open" is a status and "admin" an author.
+    const isHeaded = /^column (?!\d|action|operation)/.test(slot);
+    const isButton = isRepeated && (rows.length > 1 ? (isCommand && !isHeaded) || areButtons : isCommand && areButtons);
     if (isButton) ignored.push(slot);
-    if (isButton || (!texts.length && /^column \d+$/.test(slot))) continue;
+    if (isButton || (!texts.length && /^column (\d+|select( all)?)$/.test(slot))) continue;
     const base = (own[0]?.name ?? 'text').slice(0, 40).replace(/^\d/, 'column_$&');
     let name = base;
     for (let copy = 2; columns.some((column) => column.name === name); copy++) name = `${base}_${copy}`;

@@ -76,14 +76,17 @@ export class ReadBackApp extends BrowserApp {
       throw new Failure('state_error', `Give at least one value to change: ${quoteAll(readBack.entered)}.`);
     await this.noteBaseline();
     const formUrl = tried.driver.tab.url;
+    const earlier = await tried.driver.ask('pageMessages', this.texts);
     const outcome = await super.commit(action, proof);
     tried.plan.traffic.mayHaveCommitted = true;
     if (readBack.expects === 'removal' && proof.request?.startsWith('GET ')) await this.confirm();
     tried.steps.push('read the change back');
     const messages = await tried.driver.ask('pageMessages', this.texts);
+    const isAnnounced = messages.some(({ good, text }) => good && !earlier.some((old) => old.text === text));
+    // A button such as `Rebuild the index` changes nothing that a page shows.
     const isProved =
-      readBack.expects === 'notice'
-        ? messages.some(({ good }) => good)
+      readBack.expects === 'notice' || (readBack.expects === 'change' && !this.record && isAnnounced)
+        ? isAnnounced
         : await this.findChange(formUrl, [tried.driver.tab.url, outcome.url]);
     const said = messages.length ? ` It said: ${quoteAll(messages.map(({ text }) => text))}.` : '';
     if (!isProved)

@@ -5,6 +5,7 @@ import { itemsAround } from '../dom/items.ts';
 import { isVisible } from '../dom/state.ts';
 import { holdersIn, pieceOf, textOf } from '../dom/text.ts';
 import { closest, contains, queryAll, rootsIn } from '../dom/tree.ts';
+import { holdersOf } from '../targets/records.ts';
 import { BUTTONS, isChrome, labelOf, OVERLAYS } from './parts.ts';
 import { recordLists } from './records.ts';
 
@@ -40,6 +41,10 @@ function contents(): string {
 
 export const readBackApi = {
   tally: (texts: string[]): number[] => occurrences(contents(), texts),
+
+  /** Those of the names that the page shows. */
+  namesShown: (names: string[]): string[] =>
+    names.filter((name) => holdersOf(name, undefined).some((holder) => !holder.matches('input'))),
 
   /** What the row of this record says and offers, apart from its age. */
   rowNamed(name: string): string {

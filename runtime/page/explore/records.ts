@@ -5,6 +5,7 @@ import { isVisible } from '../dom/state.ts';
 import { holdersIn, pieceOf, textOf } from '../dom/text.ts';
 import { closest, contains, lineage, parentOf, queryAll } from '../dom/tree.ts';
 import { isFiller } from '../targets/rows.ts';
+import { columnsOf } from './grids.ts';
 import { BUTTONS, destinationOf, FOOTER, isChrome, labelOf, OVERLAYS, PRESSABLE } from './parts.ts';
 import { MOST_NAMES } from './view.ts';
 
@@ -20,6 +21,8 @@ export interface Entry {
   name: string;
   /** The link that is its name. */
   link?: Element;
+  /** It is a row of a table that only its layout makes one. */
+  isInGrid?: boolean;
 }
 
 const unescaped = (address: string): string =>
@@ -37,10 +40,14 @@ function leadsToRecord(link: Element, name: string): boolean {
   return hasId || isSlug || `/${path}/`.includes(`/${name}/`);
 }
 
+const isName = (text: string): boolean => /\p{L}/u.test(text) && text.length <= LONGEST_NAME;
+
+/** Its own words only join the names in it: `From Ada on Friday`. */
+const isSentence = (holder: Element): boolean => queryAll('a[href]', holder).filter(textOf).length > 1;
+
 function entryOf(item: Element): Entry | undefined {
-  const isName = (text: string): boolean => /\p{L}/u.test(text) && text.length <= LONGEST_NAME;
   const [first, second] = holdersIn(item, Boolean, 6).filter(
-    (each) => isName(pieceOf(each)) && !closest(each, 'button, label'),
+    (each) => isName(pieceOf(each)) && !closest(each, 'button, label') && !isSentence(each),
   );
   // In `owner / name`, the second is the record.
   const [outer, inner] = [first, second].map((each) => each && closest(each, 'a[href]')?.getAttribute('href'));
@@ -70,8 +77,36 @@ function isRecord({ item, name, link }: Entry): boolean {
   if (link && leadsToRecord(link, name)) return true;
   if (link && destinationOf(link)) return false;
   if (queryAll(TYPED_INTO, item).some(isVisible) || textOf(item).length > 600) return false;
-  const hasCommand = controls.some((control) => ROW_COMMAND.test(labelOf(control)) && labelOf(control) !== name);
-  return hasHeadings(item) || (hasCommand && !closest(item, BUTTONS));
+  const commands = controls.filter((control) => ROW_COMMAND.test(labelOf(control)) && labelOf(control) !== name);
+  // A panel has the commands of the records that are listed in it.
+  const isOwn = (command: Element): boolean =>
+    !lineage(command).some(
+      (at) => at !== item && contains(item, at) && at.matches('li, tr') && textOf(at) !== textOf(command),
+    );
+  return hasHeadings(item) || (commands.some(isOwn) && !closest(item, BUTTONS));
+}
+
+/** The column whose texts differ most names the rows. */
+function gridEntries(items: Element[]): Entry[] {
+  if (items.some((item) => queryAll(TYPED_INTO, item).some(isVisible))) return [];
+  const columns = columnsOf(items).map((cells) =>
+    cells.flatMap((cell, index): Entry | [] => {
+      const name = holdersIn(cell, Boolean, 1).map(pieceOf).find(isName);
+      return name ? { item: items[index] as Element, name, isInGrid: true } : [];
+    }),
+  );
+  const [best = []] = columns.sort((a, b) => varietyOf(b) - varietyOf(a));
+  return varietyOf(best) > 1 ? best : [];
+}
+
+const varietyOf = (entries: Entry[]): number => new Set(entries.map(({ name }) => name)).size;
+
+/** Two links side by side that lead to different kinds of page are the cells of a lone row. */
+function arePartsOfOne([first, second, third]: Entry[]): boolean {
+  if (!first?.link || !second?.link || third) return false;
+  const depthOf = (link: Element): number => (link as HTMLAnchorElement).pathname.split('/').length;
+  const isBeside = second.item.getBoundingClientRect().left >= first.item.getBoundingClientRect().right;
+  return isBeside && depthOf(first.link) !== depthOf(second.link);
 }
 
 function groupsOfItems(): Element[][] {
@@ -99,8 +134,9 @@ export function recordLists(): Entry[][] {
   const lists = groupsOfItems().flatMap((items) => {
     const entries = items.slice(0, MOST_NAMES).flatMap((item) => entryOf(item) ?? []);
     const records = entries.filter(isRecord);
-    const isVaried = new Set(records.map(({ name }) => name)).size * 2 > records.length;
-    return records.length * 3 > entries.length * 2 && isVaried ? [records] : [];
+    if (arePartsOfOne(records)) return [];
+    if (records.length * 3 > entries.length * 2 && varietyOf(records) * 2 > records.length) return [records];
+    return [gridEntries(items.slice(0, MOST_NAMES))].filter(({ length }) => length > 0);
   });
   const outer = lists.sort((a, b) => b.length - a.length);
   // The parts of one row, and the columns that a list is in, are no lists of their own.

@@ -3,7 +3,8 @@ import { clip } from '../../base/text.ts';
 import { elementOf, idOf } from '../dom/handles.ts';
 import { roleOf } from '../dom/names.ts';
 import { isDisabled, isVisible } from '../dom/state.ts';
-import { closest, contains, lineage, queryAll } from '../dom/tree.ts';
+import { textOf } from '../dom/text.ts';
+import { closest, contains, lineage, parentOf, queryAll } from '../dom/tree.ts';
 import { type FieldInfo, formFields } from '../fields/describe.ts';
 import {
   BUTTONS,
@@ -21,6 +22,7 @@ import type { Control, Form, View } from './view.ts';
 
 const MOST_CONTROLS = 600;
 const SAVES = /^(save|submit|create|add|update|ok|done|confirm|apply|post|send|publish)\b/i;
+const ASKS_TO_RETYPE = /\b(type|enter)\b[^.]{0,80}\bconfirm|\bconfirm\w*\b[^.]{0,40}\b(typ|enter)(e|ing)?\b/i;
 const MENU_OPENERS = '[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded=false], summary';
 
 const isSubmit = (control: Element): boolean =>
@@ -110,6 +112,7 @@ function formsOf(fields: FieldInfo[], entries: Entry[]): Form[] {
         buttonIds: [...queryAll(BUTTONS, scope), ...outside].filter(isVisible).map(idOf),
         frameIds: queryAll('iframe', scope).map(idOf),
         isMarked: isMarked(scope),
+        asksToRetype: ASKS_TO_RETYPE.test(textOf(closest(scope, OVERLAYS) ?? scope)),
       };
     });
 }
@@ -138,8 +141,13 @@ export function survey(): View {
       isInForm: closest(elementOf(id), 'form') !== undefined,
     })),
     lists: lists.map((entries) => {
-      const { item } = entries[0] as Entry;
-      return { heading: headingOver(item), names: entries.map(({ name }) => name), isTable: hasHeadings(item) };
+      const { item, isInGrid = false } = entries[0] as Entry;
+      return {
+        id: idOf(parentOf(item) ?? item),
+        heading: headingOver(item),
+        names: entries.map(({ name }) => name),
+        isTable: isInGrid || hasHeadings(item),
+      };
     }),
   };
 }

@@ -38,12 +38,16 @@ export interface Form {
   frameIds: number[];
   /** It is a form or a dialog, so the recorder finds the fields that are left alone. */
   isMarked: boolean;
+  /** It wants a name or a phrase to be typed as a confirmation. */
+  asksToRetype: boolean;
 }
 
 export interface RecordList {
+  /** The element that holds its records. */
+  id: number;
   heading: string;
   names: string[];
-  /** It is a table with headings. */
+  /** It is a table with headings, or is laid out as one. */
   isTable: boolean;
 }
 

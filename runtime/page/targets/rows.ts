@@ -8,10 +8,12 @@ import { columnOf, FeatureReader } from './features.ts';
 import { type Column, fitOf, isContext, type RowsShape, share, valueIn } from './fingerprint.ts';
 
 const MOST_PIECES = 200;
+const PARKED_AT_PX = -9000;
 /** Classes that say how a part looks, not what it is. */
 const STYLE_CLASS =
   /^(css|sc|jsx|tw|col|d|p[xytblr]?|m[xytblr]?|w|h|bg|text|font|flex|items|justify|gap|rounded|border|is|has|js)([-:]|$)|\d|^(ui|muted|small|bold|truncate|left|right|inline|block|hidden|active|selected|grid)$/i;
-const GENERIC_WORD = /^(item|cell|text|content|wrapper|container|inner|value|field|col|row|list|result|link)$/;
+const GENERIC_WORD =
+  /^(item|cell|text|content|wrapper|container|inner|value|field|col|row|list|result|link|button|btn|ellipsis|invisible|gr[ae]y|black|light|dark|secondary|url|js|wrap|meta)$/;
 const FIELD_WORD =
   /^(title|name|subject|author|owner|user|assignee|date|time|price|amount|total|count|status|state|type|category|tag|label|email|phone|address|description|summary|id|index|number)$/;
 
@@ -76,14 +78,31 @@ export function slotOf(holder: Element, row: Element): Omit<Cell, 'text'> {
   };
 }
 
+/** A row's commands may wait far to the left of the window until the row is pointed at. */
+function parkedIn(scope: Element): Element | undefined {
+  const commands = scope.querySelectorAll('a[href], button');
+  const isParked = (part: Element): boolean => part.getBoundingClientRect().left < PARKED_AT_PX;
+  const parked = commands.length > 1 ? [...commands].find(isParked) : undefined;
+  const line = parked ? lineage(parked) : [];
+  return line.slice(0, line.indexOf(scope)).findLast(isParked);
+}
+
 /** What a cell says: its text or, lacking any, its picture's, its box's or its field's. */
 export function valueShownIn(cell: Element): string {
-  const text = textOf(cell);
+  const parked = parkedIn(cell);
+  const text = parked ? tidy(textOf(cell).replace(textOf(parked), '')) : textOf(cell);
   const part = text
     ? null
     : cell.querySelector('img[alt], [role=img][aria-label], input:is([type=text], [type=checkbox])');
   if (part instanceof HTMLInputElement) return part.type === 'checkbox' ? String(part.checked) : tidy(part.value);
-  return text || tidy(part?.getAttribute('alt') ?? part?.ariaLabel ?? '');
+  return text || tidy(part?.getAttribute('alt') ?? part?.ariaLabel ?? '') || answerDrawnIn(cell);
+}
+
+/** A tick or a cross that is not there to be pressed. */
+function answerDrawnIn(cell: Element): string {
+  const icon = cell.querySelector('a, button, [role=button], [onclick]') ? null : cell.querySelector('svg, i');
+  const marks = `${icon?.getAttribute('class')} ${icon?.getAttribute('data-icon')}`;
+  return /\b(check|tick)\b/.test(marks) ? 'true' : /-(x|xmark|times|cross)\b/.test(marks) ? 'false' : '';
 }
 
 const isOnButton = (holder: Element): boolean => holder.closest('button, [role=button], a[href="#"]') !== null;
@@ -96,7 +115,8 @@ export function cellsOf(row: Element): Cell[] {
       const slot = cells.has(place.slot) ? `${place.slot} ${cell.cellIndex}` : place.slot;
       const isButtons = cell.querySelector('button, a, [role=button]') && holdersIn(cell).every(isOnButton);
       // A box under no heading only selects the row.
-      const selects = /^column \d+$/.test(slot) && !textOf(cell) && cell.querySelector('[type=checkbox]');
+      const isUnheaded = /^column select( all)?$/.test(slot) || (/^column \d+$/.test(slot) && !textOf(cell));
+      const selects = isUnheaded && cell.querySelector('[type=checkbox]');
       cells.set(slot, {
         slot,
         name: place.name,
@@ -105,7 +125,9 @@ export function cellsOf(row: Element): Cell[] {
       });
     }
   } else {
+    const parked = parkedIn(row);
     for (const holder of holdersIn(row, Boolean, MOST_PIECES)) {
+      if (parked && contains(parked, holder)) continue;
       const { slot, name } = slotOf(holder, row);
       const text = tidy(`${cells.get(slot)?.text ?? ''} ${pieceOf(holder)}`);
       cells.set(slot, { slot, name, text, ...(isOnButton(holder) && !isOnButton(row) && { isButtons: true }) });
