@@ -30,7 +30,8 @@ function addedBy({ kind }: Way, before: FrameSheet, now: FrameSheet, known: Line
   if (now.continues) return now.lines;
   if (kind === 'next' || now.frame !== before.frame) return withoutOverlap(before.lines, now.lines);
   const end = known.at(-1)?.y ?? 0;
-  return linesAfter(known, now.lines) ?? now.lines.filter(({ y }) => kind === 'more' || y > end);
+  const shown = withoutEchoes(now.lines);
+  return linesAfter(known, shown) ?? shown.filter(({ y }) => kind === 'more' || y > end);
 }
 
 async function fromTheStart(reading: Reading, pager: Pager, sheet: FrameSheet): Promise<FrameSheet> {

@@ -84,11 +84,14 @@ test.each(['/form', '/sender'])('the control of %s would write, so the result is
   expect(writes()).toEqual([]);
 });
 
-test.each(['/wizard', '/neighbour'])('the Next of %s is not the pager of this list', async (path) => {
-  show(path);
-  expect(await server.must('list_links')).toEqual({ success: true, rows: shop.orders.slice(0, 10) });
-  expect(shop.pagesServed).toBe(1);
-});
+test.each(['/wizard', '/neighbour', '/counters', '/counts'])(
+  'the controls of %s are not the pager of this list',
+  async (path) => {
+    show(path);
+    expect(await server.must('list_links')).toEqual({ success: true, rows: shop.orders.slice(0, 10) });
+    expect(shop.pagesServed).toBe(1);
+  },
+);
 
 test('a later page that fails is not the end of the list', async () => {
   show('/more');

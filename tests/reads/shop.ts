@@ -52,6 +52,8 @@ export async function startShop() {
     '/wizard': rendered(
       () => `<p>Step 1 of 3 <button>Back</button><button onclick="fetch('/data?page=0')">Next</button></p>`,
     ),
+    '/counters': rendered(() => '<p>Likes <span>0</span> Followers <a href="?followers">1</a></p>'),
+    '/counts': rendered(() => '<p>Open <span>1</span> Followers <a href="?followers">2</a></p>'),
     '/neighbour': rendered(
       () => `<table><tr><td>Other<td>list</table><nav class=pagination><a href="?page=2">Next</a></nav>`,
     ),

@@ -95,6 +95,13 @@ function isNext(control: Element, rows: Element[]): boolean {
 const numberIn = (element: Element): number =>
   Number(/^\s*(?:page\s+)?(\d{1,6})\s*$/i.exec(element.textContent ?? '')?.[1]);
 
+function hasWordsBetween(first: Element, second: Element): boolean {
+  const between = new Range();
+  between.setStartAfter(first);
+  between.setEndBefore(second);
+  return /\p{L}/u.test(between.toString().replace(/page|current/gi, ''));
+}
+
 /** In a row of page numbers, the one after the current one. `null` says that the current one is the last. */
 function nextNumber(numbered: Element[], rows: Element[]): Element | null | undefined {
   const [first] = numbered;
@@ -109,8 +116,12 @@ function nextNumber(numbered: Element[], rows: Element[]): Element | null | unde
   );
   const valueOf = (holder: Element): number => Number(/\d+/.exec(pieceOf(holder))?.[0]);
   const controlOf = (holder: Element): Element | undefined => numbered.find((control) => contains(control, holder));
-  if (all.length > MOST_PAGE_NUMBERS || !(bar.matches(PAGER) || all.some((holder) => valueOf(holder) === 1)))
-    return undefined;
+  // Counters, such as those of likes and followers, also stand side by side. They have words between them.
+  const countsUp = (holder: Element, at: number): boolean => {
+    const before = all[at - 1];
+    return before ? valueOf(holder) > valueOf(before) && !hasWordsBetween(before, holder) : valueOf(holder) === 1;
+  };
+  if (all.length > MOST_PAGE_NUMBERS || !(bar.matches(PAGER) || all.every(countsUp))) return undefined;
   const isMarked = (holder: Element): boolean =>
     lineage(holder).some((at) => at !== bar && contains(bar, at) && at.matches(CURRENT) && numberIn(at) > 0);
   const current =
