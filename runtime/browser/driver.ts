@@ -33,8 +33,8 @@ export interface SettleOptions {
   withinMs: number;
   /** Also wait until the page has drawn a frame. */
   drawn?: boolean;
-  /** False waits for requests only, and not for the page's timers. */
-  timers?: boolean;
+  /** Asks the page whether it is at rest, in place of waiting for its timers. */
+  isAtRest?: () => Promise<boolean>;
 }
 
 /** One call's hold on a tab. Everything it does keeps to the call's deadline, and it does nothing after that. */
@@ -210,7 +210,7 @@ export class Driver {
   }
 
   /** Waits until the app has finished reacting to our last action, and says whether it has. */
-  async settle({ withinMs, drawn = false, timers = true }: SettleOptions): Promise<boolean> {
+  async settle({ withinMs, drawn = false, isAtRest }: SettleOptions): Promise<boolean> {
     const end = performance.now() + withinMs;
     let started = 0;
     const stopCounting = this.tab.network.watch((exchange) => {
@@ -227,10 +227,8 @@ export class Driver {
           await this.nextChange(left);
           continue;
         }
-        const isCalm = timers
-          ? await this.ask('calm', Math.min(left, WAIT_SLICE_MS), drawn)
-          : await this.ask('nextTask');
-        if (isCalm !== false && started === startedBefore && !this.tab.navigating) return true;
+        const isCalm = await (isAtRest?.() ?? this.ask('calm', Math.min(left, WAIT_SLICE_MS), drawn));
+        if (isCalm && started === startedBefore && !this.tab.navigating) return true;
       }
       return false;
     } finally {

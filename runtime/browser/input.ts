@@ -15,6 +15,11 @@ export interface ClickOptions {
   count?: number;
 }
 
+/** An element that may have been aimed at, with `aimToPress`, in the same call that found it. */
+export interface Aimed extends Handle {
+  aim?: Point | Obstacle;
+}
+
 /** The element cannot take input just now, and none was given. */
 export class Blocked extends Failure {
   constructor(readonly why: Obstacle) {
@@ -27,9 +32,9 @@ export class Input {
   constructor(private readonly driver: Driver) {}
 
   /** Where to point at the element, in the tab's viewport. Throws `Blocked`. */
-  async pointAt(handle: Handle, method: 'aim' | 'aimToPress' = 'aim'): Promise<Point> {
+  async pointAt(handle: Aimed, method: 'aim' | 'aimToPress' = 'aim'): Promise<Point> {
     const { driver } = this;
-    let aim: Point | Obstacle = await driver.call(handle.frame, method, handle.id);
+    let aim: Point | Obstacle = handle.aim ?? (await driver.call(handle.frame, method, handle.id));
     let owner = await driver.ownerOf(handle.frame);
     for (; owner && !('obstacle' in aim); owner = await driver.ownerOf(owner.frame)) {
       aim = await driver.call(owner.frame, 'throughFrame', owner.id, aim);
@@ -41,7 +46,7 @@ export class Input {
   }
 
   /** One attempt. Throws `Blocked` or `Stale` only if the page saw no click, so those are safe to try again. */
-  async click(handle: Handle, options: ClickOptions = {}): Promise<Point> {
+  async click(handle: Aimed, options: ClickOptions = {}): Promise<Point> {
     const point = await this.pointAt(handle, 'aimToPress');
     let hasHit = false;
     const hit = new Promise<true>((resolve) => {

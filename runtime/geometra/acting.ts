@@ -1,13 +1,14 @@
 // The tools that give pointer and keyboard input.
 import { Failure, refusal } from '../base/failure.ts';
 import { quote } from '../base/text.ts';
+import type { ClickOptions } from '../browser/input.ts';
 import type { Result } from '../mcp/tool.ts';
 import type { Described } from '../page/model/describe.ts';
 import type { Point } from '../page/pointer.ts';
 import { findIn } from './reading.ts';
 import { allow, lean, REACTION_MS, type Scene, type Timed, until } from './scene.ts';
 import type { Outcome } from './surface.ts';
-import { type Aim, chooseIn, filterIn, locate, notFound, onTarget, patiently } from './targets.ts';
+import { type Aim, chooseIn, filterIn, locate, notFound, onTarget, patiently, type Target } from './targets.ts';
 import { beginAction, since, timedOut, WAIT_MS, type Wait, type Waited } from './waiting.ts';
 
 const MOST_SCROLL_STEPS = 200;
@@ -101,16 +102,22 @@ async function expecting(scene: Scene, wait: Wait): Promise<() => Promise<{ post
   };
 }
 
+async function clickTarget(scene: Scene, aim: Aim, options: ClickOptions): Promise<Target & { given: Point }> {
+  const { session, view } = scene;
+  const { url } = session.surface;
+  const quick = aim.index === undefined ? await view.clickOnly?.(filterIn(aim, scene), options) : undefined;
+  if (!quick) return onTarget(scene, aim, (id) => beginAction(scene).then(() => view.click(id, options)));
+  session.markedUrl = url;
+  return { given: quick.at, target: quick.choice.best[0] as Described, revealSteps: quick.choice.revealed ? 1 : 0 };
+}
+
 export async function click(scene: Scene, input: Click, reactionMs = input.timeoutMs ?? REACTION_MS): Promise<Result> {
   const { view } = scene;
   const point = pointIn(input);
   const options = { button: input.button, count: input.clickCount };
   const press = async (): Promise<object> => {
     if (point) return { at: await view.click(point, options) };
-    const { given, target, revealSteps, fallback } = await onTarget(scene, input, async (id) => {
-      await beginAction(scene);
-      return view.click(id, options);
-    });
+    const { given, target, revealSteps, fallback } = await clickTarget(scene, input, options);
     return {
       at: given,
       target: { id: target.id, role: target.role, name: target.name },

@@ -3,6 +3,7 @@ import type { Deadline } from '../base/deadline.ts';
 import type { ClickOptions } from '../browser/input.ts';
 import type { Barriers } from '../page/model/barriers.ts';
 import type { Filter } from '../page/model/filter.ts';
+import type { Choice } from '../page/model/find.ts';
 import type { ReaderArgs, ReaderName, Reading } from '../page/model/readers.ts';
 import type { Point } from '../page/pointer.ts';
 
@@ -62,6 +63,8 @@ export interface View {
    * input and throws `NotPressed`.
    */
   click(spot: Spot, options?: ClickOptions): Promise<Point>;
+  /** A shortcut for the usual click: one match, which can be pressed as it is. It marks too. Otherwise it gives no input. */
+  clickOnly?(filter: Filter, options: ClickOptions): Promise<{ at: Point; choice: Choice } | undefined>;
   hover(spot: Spot): Promise<Point>;
   drag(from: string, to: string): Promise<void>;
   /** Tries to bring out a match that is hidden until it is pointed at. Says whether there was one to try. */

@@ -9,7 +9,7 @@ import { fillPath, urlOf } from './address.ts';
 import type { App, ChooseOptions, FillOptions, Outcome, Proof, ReadOptions, Target, Value } from './api.d.ts';
 import type { Attempt } from './attempt.ts';
 import { Entries } from './entries.ts';
-import { look } from './finder.ts';
+import { type Found, look } from './finder.ts';
 import { Prover } from './proof.ts';
 import { readRows } from './reading.ts';
 import { baseUrlOf } from './server.ts';
@@ -145,15 +145,18 @@ export class BrowserApp implements App {
     // A form in a window of its own closes that window when it is sent.
     if (!driver.tab.alive && attempt.hasOpener) await attempt.followTab();
     attempt.note(`prove ${proof.request ?? 'the change'}`);
-    await new Prover(attempt.driver, traffic, before, evidence, texts).prove(
+    const { link } = await new Prover(attempt.driver, traffic, before, evidence, texts).prove(
       proof,
       proof.removes && attempt.queryFor(proof.removes),
     );
     traffic.mayHaveCommitted = false;
     const { tab } = attempt.driver;
     const hasMoved = tab.url !== before.url && /\d/.test(new URL(tab.url).pathname + new URL(tab.url).search);
-    const named = proof.removes ? undefined : await attempt.driver.ask('linkNamed', texts).catch(() => undefined);
-    return { success: true, readback: this.entries.readback, url: hasMoved && !proof.removes ? tab.url : named };
+    return {
+      success: true,
+      readback: this.entries.readback,
+      url: proof.removes ? undefined : hasMoved ? tab.url : link,
+    };
   }
 
   async download(action: Action): Promise<Outcome> {
@@ -189,9 +192,10 @@ export class BrowserApp implements App {
   private async clickWith(verb: string, target: Target, options: ClickOptions): Promise<void> {
     const { attempt } = this;
     await this.entries.confirm();
-    await attempt.act(verb, target, async (found) => {
+    const press = async (found: Found): Promise<void> => {
       await attempt.driver.input.click(found, options);
       if (target.within && !attempt.hasCommitted) attempt.marks.clicked.push(found);
-    });
+    };
+    await attempt.act(verb, target, press, 'press');
   }
 }

@@ -33,6 +33,9 @@ const namesRecord = ({ print, item, text }: Query): boolean => print !== undefin
 /** `quick` and `batch` may carry on in the last operation's page. `careful` lets the page come to rest before each step. */
 export type Pace = 'quick' | 'batch' | 'fresh' | 'careful';
 
+/** The app may answer any but `typing` with a request or a new view. */
+type Gesture = 'press' | 'typing' | 'other';
+
 export interface Plan {
   server: LearnedServer;
   operation: Callable;
@@ -128,8 +131,13 @@ export class Attempt {
       throw refusal('The page sent a change as it was left, so the operation is not tried again.');
   }
 
-  /** Waits for the target, then gives input to it. `isClick` says that the app may answer with a request or a new view. */
-  async act<T>(verb: string, target: Target, give: (found: Found) => Promise<T>, isClick = true): Promise<T> {
+  /** Waits for the target, then gives input to it. */
+  async act<T>(
+    verb: string,
+    target: Target,
+    give: (found: Found) => Promise<T>,
+    gesture: Gesture = 'other',
+  ): Promise<T> {
     const query = this.queryFor(target);
     if (query.print && target.ref === this.lastRef) query.print = { ...query.print, fresh: undefined };
     this.lastRef = target.ref;
@@ -139,6 +147,7 @@ export class Attempt {
     const impatient = this.isResumed && !this.hasActed;
     const options = {
       impatient,
+      toPress: gesture === 'press',
       laterPages: impatient ? undefined : this.laterPagesFor(query),
       repairs: this.repairs,
       expectsSignIn: parameters.some(({ kind }) => kind === 'secret'),
@@ -148,7 +157,7 @@ export class Attempt {
       const repair = found.repairedTo && `${describeQuery({ ...query, item: undefined })} is now ${found.repairedTo}`;
       if (repair && !this.repairs.includes(repair)) this.repairs.push(repair);
       await this.checkUnique(query, found);
-      return this.giving(() => give(found), isClick);
+      return this.giving(() => give(found), gesture !== 'typing');
     });
   }
 

@@ -58,7 +58,7 @@ export class Entries {
         verb,
         next.target,
         (found) => this.setFrom(found, rest, options),
-        mayNavigate || typeof next.value === 'boolean',
+        mayNavigate || typeof next.value === 'boolean' ? 'other' : 'typing',
       );
       rest.splice(0, done);
     }
@@ -127,16 +127,23 @@ export class Entries {
       await setField(driver, handle, expected, { ...options, append: false, exact: true });
     }
     if (mismatches.length) await this.refuseChanged(entries);
-    // What was typed to bring up suggestions is the app's to replace.
-    this.kept.push(...entries.filter(({ options }) => !options.keys));
-    this.pending = [];
+    this.keepPending();
   }
 
   /** Before the commit: every field that is still on the page holds what was put there. */
   async confirmAll(): Promise<void> {
     if (this.pending.some(({ isEditor }) => isEditor)) await this.attempt.driver.settle({ withinMs: EDITOR_SYNC_MS });
-    await this.refuseChanged(this.kept);
+    const { kept, pending } = this;
+    const { mismatches } = await recheck(this.attempt.driver, [...kept, ...pending]);
+    if (!mismatches.length) return this.keepPending();
+    await this.refuseChanged(kept);
     await this.confirm();
+  }
+
+  private keepPending(): void {
+    // What was typed to bring up suggestions is the app's to replace.
+    this.kept.push(...this.pending.filter(({ options }) => !options.keys));
+    this.pending = [];
   }
 
   private async refuseChanged(entries: Entry[]): Promise<void> {

@@ -2,13 +2,14 @@
 import { Failure } from '../base/failure.ts';
 import { quote, quoteAll } from '../base/text.ts';
 import type { Driver } from '../browser/driver.ts';
-import { type Frame, type Handle, unlessStale } from '../browser/frames.ts';
+import { type Frame, unlessStale } from '../browser/frames.ts';
+import type { Aimed } from '../browser/input.ts';
 import type { Sighting } from '../page/targets/api.ts';
 import type { Query } from '../page/targets/locate.ts';
 
 const CLEAR_LEAD = 0.1;
 
-export interface Found extends Handle {
+export interface Found extends Aimed {
   /** The field that the element stands for. */
   fieldId: number;
   isEditor: boolean;
@@ -30,12 +31,12 @@ export function framesFor(driver: Driver, main: Frame, { print, repair }: Query)
 }
 
 /** One look at every frame that the target can be in. */
-export async function look(driver: Driver, query: Query, waitMs: number): Promise<FrameSighting[]> {
+export async function look(driver: Driver, query: Query, waitMs: number, toPress = false): Promise<FrameSighting[]> {
   const frames = framesFor(driver, await driver.mainFrame(), query);
   if (!frames.length) await driver.nextChange(waitMs);
   const looks = frames.map(async (frame) => {
     const sighting = await driver
-      .call(frame, 'locate', query, frames.length > 1 ? waitMs / 3 : waitMs)
+      .call(frame, 'locate', query, frames.length > 1 ? waitMs / 3 : waitMs, toPress && frames.length === 1)
       .catch(unlessStale);
     return sighting ? [{ ...sighting, frame }] : [];
   });

@@ -3,11 +3,12 @@ import { Failure } from '../base/failure.ts';
 import { clip, quote, quoteAll, tidy } from '../base/text.ts';
 import type { Driver } from '../browser/driver.ts';
 import type { Exchange } from '../browser/network.ts';
+import type { Glance } from '../page/glance.ts';
 import type { Query } from '../page/targets/locate.ts';
 import type { Proof, Write } from './api.d.ts';
 import { describeQuery, look } from './finder.ts';
 import type { Evidence } from './manifest.ts';
-import { type Before, Reaction } from './reaction.ts';
+import { type Before, complaintsIn, objectionsIn, Reaction } from './reaction.ts';
 import { carrierOf, complaintIn, fitsPath, fitsRequest, parsedJson, switchesIn, verdictsIn } from './requests.ts';
 import { refuseSignInPage, signInNeeded } from './sign-in.ts';
 import { hasMarkers, type Traffic, wasTurnedDown } from './traffic.ts';
@@ -34,22 +35,24 @@ export class Prover {
     this.reaction = new Reaction(driver, before, evidence, ownTexts);
   }
 
-  /** Returns only if the change is stored. `removed` is the record that must have left the page. */
-  async prove(proof: Proof, removed?: Query): Promise<void> {
+  /** Returns what the page then shows, and only if the change is stored. `removed` is the record that must have gone. */
+  async prove(proof: Proof, removed?: Query): Promise<Glance> {
     const main = proof.request
       ? await this.answered({ ...proof, request: proof.request }, this.before.at, this.evidence)
       : undefined;
     if (main) await this.judge(main, this.evidence.answer, proof.redirects);
     for (const write of proof.also ?? []) await this.judge(await this.answered(write, this.traffic.firstInputAt, {}));
     await this.judgeOtherWrites();
-    await this.aftermath();
+    const news = await this.aftermath();
     if (main?.navigates || this.evidence.lands)
       await this.reaction.judgeLanding(
+        news,
         this.traffic.exchanges.findLast(({ navigates, startedAt }) => navigates && startedAt >= this.before.at),
       );
-    await this.reaction.judgeMessages(main);
+    await this.reaction.judgeMessages(news, main);
     if (removed) await this.awaitPage(removed, false);
     if (proof.shows !== undefined) await this.awaitPage({ text: proof.shows.split('\n')[0] }, true);
+    return news;
   }
 
   private read(exchange: Exchange): Promise<{ body: string; carries: (value: string) => boolean }> {
@@ -110,7 +113,7 @@ export class Prover {
     for (const write of own) if (wasTurnedDown(write)) await this.judge(write);
     if (own.length) return;
     // A question that nobody expected was answered with Cancel.
-    const complaints = [...new Set([...this.before.dialogs, ...(await this.reaction.objections())])];
+    const complaints = [...new Set([...this.before.dialogs, ...objectionsIn(await this.reaction.news())])];
     if (!complaints.length) return;
     this.traffic.mayHaveCommitted = false;
     throw new Failure('state_error', `The app did not accept the input: ${quoteAll(complaints)}.`);
@@ -118,7 +121,7 @@ export class Prover {
 
   private async neverSent({ request }: Write, lacked?: string[]): Promise<Failure> {
     await refuseSignInPage(this.driver);
-    const said = await this.reaction.complaints();
+    const said = complaintsIn(await this.reaction.news());
     const what = lacked ? `The app sent ${request} without ${quoteAll(lacked)}` : `The app never sent ${request}`;
     return new Failure(
       lacked ? 'state_error' : 'timeout',
@@ -148,7 +151,7 @@ export class Prover {
     if (status < 400 && complaint === undefined && (!redirects || redirectedTo)) return;
     await this.driver.settle({ withinMs: 1000 });
     await refuseSignInPage(this.driver);
-    const said = await this.reaction.objections();
+    const said = objectionsIn(await this.reaction.news());
     const message = (parsedJson(answer) as { message?: unknown } | undefined)?.message;
     const fromAnswer =
       complaint ??
@@ -168,7 +171,7 @@ export class Prover {
   }
 
   /** Lets the write's follow-ups end: further requests, and the page that it leads to. */
-  private async aftermath(): Promise<void> {
+  private async aftermath(): Promise<Glance> {
     const { driver, evidence, before } = this;
     const hasArrived = (): boolean =>
       evidence.reloads
@@ -178,13 +181,17 @@ export class Prover {
       if (driver.tab.navigating) await driver.mainFrame();
       else if (await driver.settle({ withinMs: LOOK_MS, drawn: true })) break;
     }
-    if (driver.tab.frames.main === before.document && !driver.tab.navigating)
-      await driver.settle({ withinMs: AFTERMATH_MS, timers: false });
-    if (driver.tab.frames.main !== before.document || driver.tab.navigating) await driver.loaded();
+    let news: Glance | undefined;
+    const look = async (): Promise<boolean> => Boolean((news = await this.reaction.news()));
+    const staysHere = driver.tab.frames.main === before.document && !driver.tab.navigating;
+    if (!staysHere || !(await driver.settle({ withinMs: AFTERMATH_MS, isAtRest: look }))) await look();
     const isOpen = ({ endedAt, method, polls }: Exchange): boolean =>
       endedAt === undefined && method !== 'WS' && !polls;
-    for (const end = performance.now() + AFTERMATH_MS; this.traffic.writes.some(isOpen) && performance.now() < end; )
+    for (const end = performance.now() + AFTERMATH_MS; this.traffic.writes.some(isOpen) && performance.now() < end; ) {
+      news = undefined;
       await driver.nextChange();
+    }
+    return news && !driver.tab.navigating ? news : this.reaction.news();
   }
 
   /** Some of what was chosen may be stored by requests of its own, which hold only ids. */

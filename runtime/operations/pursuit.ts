@@ -29,6 +29,8 @@ export interface PursuitOptions {
   expectsSignIn?: boolean;
   /** Where to look for a record that is not among those shown. */
   laterPages?: LaterPages;
+  /** The target is to be clicked. */
+  toPress?: boolean;
   /** Told of what had to be done to reach the target. */
   repairs?: string[];
 }
@@ -40,6 +42,7 @@ export class Pursuit {
   private restingSince = this.began;
   private checkedSignIn?: Frame;
   private trustsOld: boolean;
+  private doubtedAt?: number;
   private pagedAt = 0;
   private hasTurned = false;
 
@@ -59,13 +62,16 @@ export class Pursuit {
     for (;;) {
       const rested = performance.now() - this.restingSince;
       driver.deadline.waitingFor = `the ${describeQuery(wanted)}`;
-      const sightings = await look(driver, { ...wanted, repair: this.mayRepair(rested) }, this.hasTurned ? 0 : LOOK_MS);
+      const print = wanted.print && this.trustsOld ? { ...wanted.print, fresh: undefined } : wanted.print;
+      const query = { ...wanted, print, repair: this.mayRepair(rested) };
+      const sightings = await look(driver, query, this.hasTurned ? 0 : LOOK_MS, this.options.toPress);
       const winner = winnerOf(sightings);
       let blocked: Blocked | undefined;
       if (winner?.isOld && !this.trustsOld) {
         // It may be the last view's look-alike, about to be replaced.
-        await driver.settle({ withinMs: patience, drawn: true });
-        this.trustsOld = true;
+        this.doubtedAt ??= performance.now();
+        const isAtRest = await driver.settle({ withinMs: LOOK_MS, drawn: true });
+        this.trustsOld = isAtRest || performance.now() - this.doubtedAt > patience;
         continue;
       }
       if (winner) {

@@ -1,6 +1,6 @@
 // Decides whether an operation may start on the page that the last one left, instead of loading it again.
 import type { Driver } from '../browser/driver.ts';
-import type { Frame, Handle } from '../browser/frames.ts';
+import { type Frame, type Handle, unlessStale } from '../browser/frames.ts';
 import type { Tab } from '../browser/tab.ts';
 import type { Fingerprint } from '../page/targets/fingerprint.ts';
 
@@ -78,16 +78,12 @@ export function noteSuccess(tab: Tab, visit: Visit, marks: Marks): void {
 }
 
 async function goBackTo(driver: Driver, url: string, document: Frame): Promise<boolean> {
-  const { entries, currentIndex } = await driver.send('Page.getNavigationHistory');
-  const entry = entries.slice(0, currentIndex).findLast((candidate) => candidate.url === url);
-  if (!entry) return false;
-  await driver.call(document, 'beginAction');
   driver.tab.noteAction();
-  await driver.send('Page.navigateToHistoryEntry', { entryId: entry.id });
+  if (!(await driver.call(document, 'returnTo', url).catch(unlessStale))) return false;
   for (const end = performance.now() + 1000; driver.tab.url !== url && performance.now() < end; )
     await driver.nextChange();
   await driver.settle({ withinMs: 1000, drawn: true });
-  return driver.tab.url === url && driver.tab.frames.main === document;
+  return driver.tab.url === url && (await driver.call(document, 'isHome').catch(unlessStale)) === true;
 }
 
 const signature = (print?: Fingerprint): string =>

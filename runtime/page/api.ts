@@ -4,6 +4,8 @@ import { asksForPassword, asksToSignIn, invalidFields, pageMessages } from './do
 import { readBackApi } from './explore/read-back.ts';
 import { survey } from './explore/survey.ts';
 import { fieldsApi } from './fields/api.ts';
+import { glance } from './glance.ts';
+import { homeApi } from './home.ts';
 import { modelApi } from './model/api.ts';
 import { overviewApi } from './overview.ts';
 import { pointerApi } from './pointer.ts';
@@ -12,7 +14,7 @@ import { targetsApi } from './targets/api.ts';
 import { bannersApi } from './targets/banners.ts';
 import { standingOf } from './targets/namesakes.ts';
 import { sheetsApi } from './targets/sheets.ts';
-import { beginAction, calm, isParsed, nextChange, nextFrame, nextTask, waitUntil } from './watch.ts';
+import { beginAction, calm, isParsed, nextChange, nextFrame, waitUntil } from './watch.ts';
 
 export const pageApi = {
   idOf,
@@ -20,13 +22,14 @@ export const pageApi = {
   calm,
   nextChange,
   nextFrame,
-  nextTask,
   parsed: (ms: number): Promise<boolean | undefined> => waitUntil(isParsed, ms),
   asksForPassword,
   asksToSignIn,
   ...overviewApi,
   invalidFields,
   pageMessages,
+  glance,
+  ...homeApi,
   ...pointerApi,
   ...fieldsApi,
   ...targetsApi,

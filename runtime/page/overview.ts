@@ -1,5 +1,5 @@
 // Small questions about the page as a whole.
-import { clip, tidy } from '../base/text.ts';
+import { clip } from '../base/text.ts';
 import { nameOf, roleOf } from './dom/names.ts';
 import { DIALOGS, isVisible } from './dom/state.ts';
 import { holdersIn, pieceOf, textOf } from './dom/text.ts';
@@ -16,8 +16,6 @@ export const pageTexts = (): string[] => [
 export const overviewApi = {
   pageText: (): string => clip(textOf(document.querySelector('main') ?? document.body), 300),
 
-  pageTexts,
-
   pageState(): Record<string, unknown> {
     const focused = focusedElement();
     const activeElement = focused && {
@@ -32,13 +30,5 @@ export const overviewApi = {
       openDialogs: count(DIALOGS),
       openMenus: count('[role=menu]'),
     };
-  },
-
-  /** The address of the one record that a link with one of these texts leads to. */
-  linkNamed(texts: string[]): string | undefined {
-    const wanted = new Set(texts.map(tidy));
-    const links = queryAll<HTMLAnchorElement>('a[href]').filter((link) => wanted.has(tidy(link.textContent ?? '')));
-    const [only, another] = new Set(links.map(({ href }) => href));
-    return another === undefined && only?.startsWith('http') ? only : undefined;
   },
 };

@@ -1,13 +1,12 @@
 // Finds the point at which a click reaches an element, and stops the click if something else has got there first.
 import { clip, quote } from '../base/text.ts';
 import { elementOf, idOf } from './dom/handles.ts';
+import { skipAnimations } from './dom/motion.ts';
 import { CONTROLS, isDisabled, isVisible } from './dom/state.ts';
 import { textOf } from './dom/text.ts';
 import { closest, contains, elementAt, lineage, shadowRootOf } from './dom/tree.ts';
 import { beginAction, listen } from './watch.ts';
 
-/** Longer animations are progress bars and timers, whose end means something. */
-const LONGEST_SKIPPED_ANIMATION_MS = 1000;
 /** Where to try, as fractions of a box: the middle first. */
 const SPOTS = [
   [0.5, 0.5],
@@ -83,15 +82,6 @@ function spotOn(element: Element): Point | undefined {
     }
   }
   return crowded;
-}
-
-export function skipAnimations(): boolean {
-  const short = document.getAnimations().filter((animation) => {
-    const end = Number(animation.effect?.getComputedTiming().endTime ?? Infinity);
-    return animation.playState === 'running' && animation.playbackRate !== 0 && end <= LONGEST_SKIPPED_ANIMATION_MS;
-  });
-  for (const animation of short) animation.finish();
-  return short.length > 0;
 }
 
 function describeCover(element: Element): string {

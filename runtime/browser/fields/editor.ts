@@ -5,6 +5,9 @@ import { asText } from '../../page/fields/values.ts';
 import type { Task } from './task.ts';
 
 const MOST_UNDOS = 4;
+const MOST_REFOCUSES = 3;
+/** A code editor may take a paste a few frames later. One that is still starting drops it, and is quicker given it again. */
+const PASTE_MS = 100;
 
 export async function setEditor(task: Task): Promise<SetResult> {
   const { job } = task;
@@ -20,17 +23,26 @@ export async function setEditor(task: Task): Promise<SetResult> {
     return task.call('prove', job, wanted, true);
   }
 
+  /** A dialog that has just opened may take the focus for a field of its own, which must not get the text. */
+  async function select(): Promise<void> {
+    for (let tries = 0; tries < MOST_REFOCUSES; tries++) {
+      await input.press(`${shortcut}+a`, ...(job.options.append ? ['ArrowRight'] : []));
+      // Editors learn of the selection from an event that comes later.
+      if (await task.call('hasFocusNextFrame', job)) return;
+      await task.call('takeUp', job);
+    }
+    throw task.refusal({ refused: 'does not keep the focus' });
+  }
+
   async function enter(byPasting: boolean): Promise<Proof> {
-    await input.press(`${shortcut}+a`, ...(job.options.append ? ['ArrowRight'] : []));
-    // Editors learn of the selection from an event that comes later.
-    await task.call('nextFrame');
+    await select();
     if (!text && !job.options.append) await input.press('Backspace');
     else if (!byPasting || !(await task.call('paste', job, text))) await input.insertText(text);
     if (job.options.keys) await input.press('End');
     if (!isCode) return task.prove(wanted);
     let proof = await proveCode();
     if ('refused' in proof) {
-      await task.settle();
+      await task.settle(byPasting ? PASTE_MS : undefined);
       proof = await proveCode();
     }
     await input.press(toEnd);

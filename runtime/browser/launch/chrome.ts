@@ -25,6 +25,10 @@ const UNWANTED_FEATURES = [
   'NetworkTimeServiceQuerying',
   'OptimizationHints',
   'Translate',
+  // Each costs processor time on every navigation: a new frame host, and pages for the address bar's suggestions.
+  'RenderDocument',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxPopup',
   // Closing the last window would drop the profile, and its session cookies with it.
   'DestroyProfileOnBrowserClose',
 ];

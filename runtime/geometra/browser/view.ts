@@ -3,12 +3,14 @@ import type { Deadline } from '../../base/deadline.ts';
 import { parseKeys } from '../../base/keys.ts';
 import { clip } from '../../base/text.ts';
 import { DialogOpen, Driver } from '../../browser/driver.ts';
-import { type Frame, type Handle, Stale } from '../../browser/frames.ts';
+import { revealClosedRoots } from '../../browser/fields/closed-roots.ts';
+import { type Frame, type Handle, Stale, unlessStale } from '../../browser/frames.ts';
 import { Blocked, type ClickOptions } from '../../browser/input.ts';
 import type { Tab } from '../../browser/tab.ts';
 import type { Barriers } from '../../page/model/barriers.ts';
 import type { PageChanges } from '../../page/model/changes.ts';
 import type { Filter } from '../../page/model/filter.ts';
+import type { Choice } from '../../page/model/find.ts';
 import { type ReaderArgs, type ReaderName, type Reading, read } from '../../page/model/readers.ts';
 import { keyIn } from '../../page/model/ui-tree.ts';
 import type { Point } from '../../page/pointer.ts';
@@ -88,8 +90,7 @@ export class TabView implements View {
   }
 
   async mark(): Promise<void> {
-    this.aftermath?.stop();
-    this.aftermath = new Aftermath(this.driver, this.holder.isolatedContextId);
+    this.watchAftermath();
     this.markPages();
   }
 
@@ -142,6 +143,26 @@ export class TabView implements View {
     if (obstacle) throw new NotPressed(obstacle);
     await this.driver.input.clickAt(spot, options);
     return spot;
+  }
+
+  async clickOnly(filter: Filter, options: ClickOptions): Promise<{ at: Point; choice: Choice } | undefined> {
+    const { driver } = this;
+    const { tab } = driver;
+    const { main: frame, children } = tab.frames;
+    if (!frame || children.length || tab.dialog || tab.navigating) return undefined;
+    const { serial } = frame;
+    const aimed = await this.unlessDialog(() =>
+      revealClosedRoots(driver, frame)
+        .then(() => driver.call(frame, 'modelAimAtOnly', { serial, x: 0, y: 0 }, filter))
+        .catch(unlessStale),
+    );
+    if (!aimed) return undefined;
+    this.watchAftermath();
+    this.holder.marked = { serial, url: tab.url, used: frame };
+    const at = await driver.input
+      .click({ frame, id: aimed.id, aim: aimed.aim }, options)
+      .catch((error: unknown) => (error instanceof Blocked ? undefined : unlessStale(error)));
+    return at && { at, choice: aimed.choice };
   }
 
   async hover(spot: Spot): Promise<Point> {
@@ -260,6 +281,11 @@ export class TabView implements View {
     if ((await driver.mainFrame()).serial !== this.holder.marked?.serial) return [];
     const all = await inEachDocument(driver, (frame, placement) => driver.call(frame, 'modelChanges', placement));
     return all.filter((part) => part !== undefined);
+  }
+
+  private watchAftermath(): void {
+    this.aftermath?.stop();
+    this.aftermath = new Aftermath(this.driver, this.holder.isolatedContextId);
   }
 
   private hasNavigated(): boolean {

@@ -13,7 +13,7 @@ import type { Wait } from '../waiting.ts';
 import { type Entry, type FieldName, nameOf } from './entries.ts';
 import { Filling, type FillOptions, type Step } from './filling.ts';
 import { type Kind, kindOf } from './schema.ts';
-import { fieldIdOf, type TabScene } from './survey.ts';
+import { type Form, fieldIdOf, type TabScene } from './survey.ts';
 
 /** An option that was not named in its own words is a less sure match. */
 const OPTION_CONFIDENCE = { exact: 1, alias: 0.85, fuzzy: 0.75 };
@@ -87,13 +87,14 @@ async function fill(scene: TabScene, entries: Entry[], input: BatchInput, withFi
   allow(view, steps.length * TIME_PER_FIELD_MS);
   session.markedUrl = pageUrl;
   view.markPages();
-  const filling = new Filling(scene, steps, input);
+  const formOf = (): Form | undefined => steps.find(({ match }) => match)?.match?.field.form;
+  const readFinal = (): Promise<Signals> => finalState(scene, { key: formOf()?.key, untouched: true });
+  const filling = new Filling(scene, steps, input, withFinal ? readFinal : undefined);
   await filling.run();
   const { failed, fallback } = filling;
   const done = steps.filter(({ result }) => result);
-  const form = steps.find(({ match }) => match)?.match?.field.form;
-  const final =
-    withFinal && !view.deadline.expired ? await finalState(scene, { key: form?.key, untouched: true }) : undefined;
+  const form = formOf();
+  const final = withFinal && !view.deadline.expired ? (filling.final ?? (await readFinal())) : undefined;
   session.workflow.noteFill(
     pageUrl,
     done.map(({ match }) => match?.label ?? ''),

@@ -51,8 +51,10 @@ const fillOf = ({ entry, match }: Step): Fill => ({
   options: { leave: true, ...entry.options },
 });
 
-export class Filling {
+export class Filling<Final = never> {
   fallback?: Fallback;
+  /** Asked along with the last reading of the fields, to save a round trip. It is kept if that reading stands. */
+  final?: Final;
   private forms: Form[] = [];
   /** Fields have been set since `forms` was read, and may have changed the form. */
   private isOutdated = false;
@@ -63,6 +65,7 @@ export class Filling {
     private readonly scene: TabScene,
     readonly steps: Step[],
     private readonly options: FillOptions,
+    private readonly readFinal?: () => Promise<Final>,
   ) {
     this.taken = steps.map(({ entry }) => nameOf(entry).toLowerCase());
   }
@@ -205,7 +208,12 @@ export class Filling {
     }));
     const watchMs = this.options.verifyFills ? WATCH_MS : 0;
     // On a page that is not reacting, which is found out in the same round trip, the first reading stands.
-    const [isBusy, first] = await Promise.all([view.isBusy(), recheck(view.driver, expectations)]);
+    const [isBusy, first, final] = await Promise.all([
+      view.isBusy(),
+      recheck(view.driver, expectations),
+      this.readFinal?.(),
+    ]);
+    this.final = isBusy || watchMs ? undefined : final;
     if (isBusy) await view.driver.settle({ withinMs: SETTLE_MS });
     const { mismatches, reformatted } = isBusy || watchMs ? await recheck(view.driver, expectations, watchMs) : first;
     for (const [at, step] of done.entries())
@@ -219,6 +227,7 @@ export class Filling {
     const last = this.steps.findLast(({ result }) => result);
     const undone = lost.filter((step) => step !== last);
     if (undone.length && !this.failed.length) {
+      this.final = undefined;
       await setFields(this.scene.view.driver, undone.map(fillOf));
       lost = await this.reread();
       if (!lost.length) this.fallback = fallbackBy('batched-invalid-readback');

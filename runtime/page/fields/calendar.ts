@@ -1,9 +1,9 @@
 // Date fields that are text inputs: the format they want, and the calendars they open.
 import { idOf } from '../dom/handles.ts';
+import { skipAnimations } from '../dom/motion.ts';
 import { isDisabled, isVisible } from '../dom/state.ts';
 import { holdersIn, pieceOf, textOf } from '../dom/text.ts';
 import { closest, contains, lineage, queryAll } from '../dom/tree.ts';
-import { skipAnimations } from '../pointer.ts';
 import { nextFrame, waitUntil } from '../watch.ts';
 import { type Day, daysIn, isoOf, monthNamed, pad } from './dates.ts';
 import type { Refusal } from './matching.ts';

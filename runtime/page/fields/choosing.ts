@@ -1,10 +1,11 @@
 // The page's half of choosing from a dropdown or a list box. One is in hand at a time.
 import { essence, quote, words } from '../../base/text.ts';
 import { idOf } from '../dom/handles.ts';
+import { skipAnimations } from '../dom/motion.ts';
 import { DIALOGS, isVisible } from '../dom/state.ts';
 import { pieceOf } from '../dom/text.ts';
 import { closest, contains, elementAt, focusedElement, queryAll } from '../dom/tree.ts';
-import { aimAt, keepIdentity, skipAnimations } from '../pointer.ts';
+import { aimAt, keepIdentity } from '../pointer.ts';
 import { waitUntil } from '../watch.ts';
 import { aliasesOf } from './aliases.ts';
 import {

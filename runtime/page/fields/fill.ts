@@ -1,7 +1,7 @@
 // Sets a run of fields in one visit, and hands Node those that need real input.
 import { elementIfThere, idOf } from '../dom/handles.ts';
 import type { Obstacle } from '../pointer.ts';
-import { nextTask } from '../watch.ts';
+import { isReacting, nextTask } from '../watch.ts';
 import { inFormatOf, opensCalendar } from './calendar.ts';
 import { isKept } from './compare.ts';
 import { type Day, daysIn, timeIn } from './dates.ts';
@@ -228,6 +228,6 @@ export async function fillRun(requests: Request[]): Promise<Outcome[]> {
     if (!('done' in verdict())) break;
     if (request.options.leave) (currentOf((widget as Widget).element) as HTMLElement).blur();
   }
-  await nextTask();
+  if (isReacting()) await nextTask();
   return verdicts.map((verdict) => verdict());
 }

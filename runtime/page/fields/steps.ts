@@ -3,7 +3,7 @@ import { quote } from '../../base/text.ts';
 import { elementOf, idOf } from '../dom/handles.ts';
 import { focusedElement } from '../dom/tree.ts';
 import type { Obstacle } from '../pointer.ts';
-import { nextTask } from '../watch.ts';
+import { nextFrame, nextTask } from '../watch.ts';
 import { truthOf } from './aliases.ts';
 import { compareText, isKept } from './compare.ts';
 import type { Job, SetResult } from './fill.ts';
@@ -12,7 +12,7 @@ import { loosest, type MatchMethod, matchChoice, type Refusal } from './matching
 import { currentOf, lossOf, noteProof, readBack } from './proof.ts';
 import { surfaceOf } from './reach.ts';
 import { type Piece, piecesOf } from './segments.ts';
-import { copiedText, focusOn, isTextInput, paste, replaceText } from './typing.ts';
+import { copiedText, focusOn, hasFocus, isTextInput, paste, replaceText } from './typing.ts';
 import { asList, asText, choicesOf, heldBy, type Value } from './values.ts';
 import { type Widget, widgetToSet } from './widgets.ts';
 
@@ -94,6 +94,8 @@ export const stepsApi = {
       isCode: element.matches(CODE_EDITORS),
     };
   },
+
+  hasFocusNextFrame: (job: Job): Promise<boolean> => nextFrame().then(() => hasFocus(widgetFor(job).element)),
 
   replaceText(job: Job, text: string): void {
     const field = widgetFor(job).element;

@@ -4,16 +4,18 @@ import { CONTROLS, isDisabled, isVisible } from '../dom/state.ts';
 import { closest, elementAt, focusedElement, lineage } from '../dom/tree.ts';
 import { fieldOf, isSecretField, valueOf } from '../fields/kinds.ts';
 import { widgetOf } from '../fields/widgets.ts';
-import type { Point } from '../pointer.ts';
+import { type Point, pointerApi } from '../pointer.ts';
 import { beginAction, isReacting, waitUntil } from '../watch.ts';
 import { barriers, isPartOfCaptcha } from './barriers.ts';
 import { changesSinceMark, hasMoved, mark, type PageChanges } from './changes.ts';
 import { type Context, contextOf } from './context.ts';
 import { DomTree, type Placement } from './dom-tree.ts';
 import { type Filter, matchAll } from './filter.ts';
+import { type Choice, choose } from './find.ts';
 import { closestInContext, formsIn } from './form-fields.ts';
 import { type ReaderArgs, type ReaderName, read } from './readers.ts';
 import { reveal, scrolledAt, scrollFrom } from './scrolling.ts';
+import { keyIn } from './ui-tree.ts';
 
 export interface Typing {
   id?: number;
@@ -31,6 +33,19 @@ export const modelApi = {
   modelRead: (placement: Placement, name: ReaderName, args: unknown[]): unknown =>
     read(new DomTree(placement), name, args as ReaderArgs<ReaderName>),
   modelMark: mark,
+
+  /** Chooses, marks and aims in one visit. Gives nothing unless there is one match, which can be pressed as it is. */
+  modelAimAtOnly(placement: Placement, filter: Filter): { choice: Choice; id: number; aim: Point } | undefined {
+    const tree = new DomTree(placement);
+    const choice = choose(tree, filter, { reveals: true });
+    const element = choice.count === 1 && choice.fullyVisible && tree.byKey(keyIn(choice.best[0]?.id ?? ''));
+    if (!element) return undefined;
+    mark();
+    const id = idOf(element);
+    const aim = pointerApi.aimToPress(id);
+    return 'obstacle' in aim ? undefined : { choice, id, aim };
+  },
+
   modelHasMoved: hasMoved,
   modelChanges: (placement: Placement): PageChanges | undefined => changesSinceMark(new DomTree(placement)),
   /** Nothing if the page is still reacting. */

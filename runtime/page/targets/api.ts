@@ -1,17 +1,19 @@
 import { elementIfThere, elementOf, idOf } from '../dom/handles.ts';
+import { isLeaving } from '../dom/motion.ts';
 import { isVisible } from '../dom/state.ts';
 import { contains, focusedElement, lineage } from '../dom/tree.ts';
 import { fieldOf, fieldsIn, kindOf, valueOf } from '../fields/kinds.ts';
-import { keepIdentity } from '../pointer.ts';
+import { type Aim, keepIdentity, pointerApi } from '../pointer.ts';
 import { beginAction, inputsSoFar, isOld, isParsed, isReacting, waitUntil } from '../watch.ts';
 import { describe, distinguish, existingNames, nearestCandidates } from './explain.ts';
+import { FeatureReader } from './features.ts';
 import { type Query, type Search, search } from './locate.ts';
 
 const MOST_MATCHES = 10;
 
 export interface Sighting {
   /** One is the target. More are equally good. */
-  matches: Array<{ id: number; fieldId: number; isEditor: boolean; score: number; isOld: boolean }>;
+  matches: Array<{ id: number; fieldId: number; isEditor: boolean; score: number; isOld: boolean; aim?: Aim }>;
   /** What the target is now, if it was found only by repair. */
   repairedTo?: string;
   /** Pointing at this element may bring the target out. */
@@ -55,18 +57,24 @@ function sighting({ matches, repaired, items, hidden }: Search): Sighting {
 }
 
 export const targetsApi = {
-  /** Looks for the target, for up to `waitMs` if it is not there yet. */
-  async locate(query: Query, waitMs: number): Promise<Sighting> {
+  /** Looks for the target, for up to `waitMs` if it is not there yet. `toPress` also aims at it, which saves a round trip. */
+  async locate(query: Query, waitMs: number, toPress = false): Promise<Sighting> {
     let last: Search = { matches: [], items: [] };
-    await waitUntil(() => (window !== top || isParsed()) && (last = search(query)).matches.length === 1, waitMs);
-    return sighting(last);
+    const isDoubtful = (): boolean => query.print?.fresh === true && last.matches.some(({ element }) => isOld(element));
+    const isFound = (): boolean => (last = search(query)).matches.length === 1 && !(isDoubtful() && isReacting());
+    await waitUntil(() => (window !== top || isParsed()) && isFound(), waitMs);
+    const seen = sighting(last);
+    const [only, another] = seen.matches;
+    if (toPress && only && !another && !isDoubtful()) only.aim = pointerApi.aimToPress(only.id);
+    return seen;
   },
 
   /** The targets that are certainly there now, up to the first that is not. */
   locateRun(queries: Query[]): Sighting['matches'] {
     const run: Sighting['matches'] = [];
+    const reader = new FeatureReader();
     for (const query of queries) {
-      const [only, another] = sighting(search(query)).matches;
+      const [only, another] = sighting(search(query, reader)).matches;
       if (!only || another || (only.isOld && query.print?.fresh)) break;
       run.push(only);
     }
@@ -100,7 +108,7 @@ export const targetsApi = {
     clicked: number[],
   ): { inputs: number; filled: number[]; isMarked: boolean; bytes: number } {
     const shown = (id: number): Element | undefined =>
-      [elementIfThere(id)].find((element) => element && isVisible(element));
+      [elementIfThere(id)].find((element) => element && isVisible(element) && !isLeaving(element));
     const holdsValue = (field?: Element): boolean =>
       field !== undefined && !['', 'false'].includes(String(valueOf(field)));
     const loaded = [

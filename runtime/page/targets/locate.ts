@@ -1,5 +1,6 @@
 // The one way to find a target: by the record it belongs to, its role and name, and its fingerprint.
 import { tidy, words } from '../../base/text.ts';
+import { isLeaving } from '../dom/motion.ts';
 import { couldBeNamed, nameOf, roleOf } from '../dom/names.ts';
 import { CONTROLS, isVisible } from '../dom/state.ts';
 import { closest, lineage, queryAll } from '../dom/tree.ts';
@@ -25,6 +26,7 @@ const CLEAR_LEAD = 0.04;
 /** Two records of one name differ in where they stand, and that must not choose between them. */
 const CLEAR_LEAD_OF_RECORD = 0.2;
 const TEXT_REACH = 7;
+const MOST_CHECKED_FOR_LEAVING = 10;
 
 export interface Query {
   role?: string;
@@ -83,7 +85,6 @@ function likenessOf({ print, role, name }: Query): Fingerprint {
 }
 
 class Finder {
-  private readonly reader = new FeatureReader();
   private readonly print: Fingerprint;
   private readonly tag?: string;
   private readonly cheap: string[];
@@ -93,6 +94,7 @@ class Finder {
   constructor(
     private readonly query: Query,
     private readonly isLoose: boolean,
+    private readonly reader: FeatureReader,
   ) {
     this.print = likenessOf(query);
     this.tag = isLoose ? undefined : valueIn(this.print.features, 'tag=');
@@ -113,7 +115,7 @@ class Finder {
     );
     const shown = places.filter(({ element }) => isShown(element)).map((place) => this.scored(place));
     if (this.isLoose) return { items, matches: repairedWinner(shown, this.print, this.query), repaired: true };
-    const matches = this.best(shown.filter((candidate) => this.accepts(candidate)));
+    const matches = this.best(this.staying(shown.filter((candidate) => this.accepts(candidate))));
     if (matches.length) return { items, matches };
     const hidden = places
       .filter(({ element }) => !isShown(element))
@@ -199,6 +201,15 @@ class Finder {
     return print ? isSure(fit) && (!print.item?.isNew || ageOf(element) < Infinity) : true;
   }
 
+  /** Without a record that is fading out, or a control that fades out as a newer one takes its place. */
+  private staying(accepted: Candidate[]): Candidate[] {
+    if (accepted.length > MOST_CHECKED_FOR_LEAVING) return accepted;
+    const youngest = Math.min(...accepted.map(({ element }) => ageOf(element)));
+    return accepted.filter(({ element, item }) =>
+      item || this.query.text !== undefined || ageOf(element) > youngest ? !isLeaving(item ?? element) : true,
+    );
+  }
+
   private best(accepted: Candidate[]): Candidate[] {
     if (this.print.item?.isNew) {
       const youngest = Math.min(...accepted.map(({ element }) => ageOf(element)));
@@ -224,10 +235,11 @@ class Finder {
   }
 }
 
-export function search(query: Query): Search {
-  const sure = new Finder(query, false).search();
+/** Searches with no change to the page between them may share a `reader`. */
+export function search(query: Query, reader = new FeatureReader()): Search {
+  const sure = new Finder(query, false, reader).search();
   if (sure.matches.length || !query.repair || !query.print) return sure;
-  const loose = new Finder(query, true).search();
+  const loose = new Finder(query, true, reader).search();
   // A hidden match is the target, unless it stands elsewhere, as a copy for small screens does.
   return loose.matches.some(({ fit }) => fit.context > (sure.hiddenFit?.context ?? -1)) ? loose : sure;
 }
