@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import type { RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { LARGEST_MESSAGE_BYTES } from './limits.ts';
 import { createServer, type Service } from './server.ts';
 
@@ -29,6 +30,11 @@ export class HttpClient {
     this.service = newService();
     const server = createServer(this.service, () => this.service.tools);
     server.onclose = () => void this.end();
+    // A cancelled call gets no answer, so its response would stay open and count as a call for ever.
+    this.transport.onmessage = (message) => {
+      if (!('method' in message) || message.method !== 'notifications/cancelled') return;
+      this.transport.closeSSEStream(message.params?.requestId as RequestId);
+    };
     this.connected = server.connect(this.transport);
   }
 

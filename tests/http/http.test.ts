@@ -23,14 +23,14 @@ const browser = await startBrowser();
 const site = await startSite({ '/*': '<h1>Page</h1>' });
 const children: ChildProcess[] = [];
 
-async function serve(...args: string[]) {
-  const env = { ...process.env, WEBMCP_HOME: home, CHROME_CDP_URL: browser.url };
+async function serve(args: string[], rules = {}) {
+  const env = { ...process.env, WEBMCP_HOME: home, CHROME_CDP_URL: browser.url, ...rules };
   const child = spawn(process.execPath, [WEBMCP, 'serve', '--http', '0', ...args], { env });
   children.push(child);
   const [said] = await once(child.stderr, 'data');
   return /http:\S+/.exec(String(said))?.[0] as string;
 }
-const url = await serve('--max-clients', '3');
+const url = await serve(['--max-clients', '3']);
 const authorization = `Bearer ${readFileSync(join(home, 'http-token'), 'utf8').trim()}`;
 
 async function joinAt(endpoint: string) {
@@ -97,12 +97,34 @@ test('each client has its own tab, which closes when it leaves, with or without 
   await three.client.close();
 });
 
-test('an idle client loses its tab, and can carry on', async () => {
-  const { client, open } = await joinAt(await serve('--idle', '2'));
+test('an idle client loses its tab, even after a cancelled call, and can carry on', async () => {
+  const { client, open } = await joinAt(await serve(['--idle', '2']));
+  const call = new AbortController();
+  site.routes['/never/answered'] = () => call.abort();
+  await expect(open('/never/answered', { signal: call.signal })).rejects.toThrow('abort');
   expect((await open('/idle')).isError).toBeFalsy();
   await expect.poll(openPaths, SOON).toEqual([]);
   expect((await open('/back')).isError).toBeFalsy();
   await client.close();
+});
+
+test("the owner's rules hold for every client", async () => {
+  site.routes['/with/form'] = '<form method="post"><button>Save</button></form>';
+  const endpoint = await serve([], { WEBMCP_READ_ONLY: '1', WEBMCP_ALLOW_ORIGINS: site.url });
+  const tryAll = async () => {
+    const { client, transport, open } = await joinAt(endpoint);
+    const refused = async (name: string, input: Record<string, unknown>) =>
+      expect(await client.callTool({ name, arguments: input })).toMatchObject({
+        content: [{ text: expect.stringContaining('"forbidden":true') }],
+      });
+    expect((await open('/with/form')).isError).toBeFalsy();
+    await refused('geometra_click', { role: 'button', name: 'Save' });
+    await refused('geometra_connect', { pageUrl: `http://localhost:${site.port}/other` });
+    await transport.terminateSession();
+    await client.close();
+  };
+  await Promise.all([tryAll(), tryAll()]);
+  expect(site.received).toEqual([]);
 });
 
 test('arguments past the limits are refused, and stdio goes on serving', async () => {
