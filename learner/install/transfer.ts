@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { EnvHttpProxyAgent, fetch } from 'undici';
 import { messageOf, refusal } from '../../runtime/base/failure.ts';
 import { clip } from '../../runtime/base/text.ts';
+import { proxies } from '../../runtime/browser/launch/proxy.ts';
 import { isLoopback } from '../../runtime/router/match.ts';
 import { LARGEST_ARCHIVE_MB } from './archive.ts';
 
@@ -27,14 +29,22 @@ export async function withinLimit(source: AsyncIterable<Uint8Array>, name: strin
   return Buffer.concat(chunks);
 }
 
+const rootOf = (error: Error): Error => (error.cause instanceof Error ? rootOf(error.cause) : error);
+
+function throughProxy(): EnvHttpProxyAgent {
+  const { proxy } = proxies().find(({ scheme }) => scheme === 'https') ?? {};
+  return new EnvHttpProxyAgent({ httpProxy: '', httpsProxy: proxy?.protocol.startsWith('http') ? proxy.href : '' });
+}
+
 /** Returns undefined where the server has no such file, or none that it shows without a sign-in. */
 export async function download(address: string): Promise<Buffer | undefined> {
   const signal = AbortSignal.timeout(TRANSFER_LIMIT_MS);
   let url = new URL(address);
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
     checkEncrypted(url);
-    const response = await fetch(url, { redirect: 'manual', signal }).catch((error: Error) => {
-      throw refusal(`${address} could not be downloaded: ${messageOf(error.cause ?? error)}.`);
+    const dispatcher = isLoopback(url) ? undefined : throughProxy();
+    const response = await fetch(url, { redirect: 'manual', signal, dispatcher }).catch((error: Error) => {
+      throw refusal(`${address} could not be downloaded: ${messageOf(rootOf(error))}.`);
     });
     if (response.ok && response.body) return withinLimit(response.body, address);
     await response.body?.cancel();
