@@ -214,7 +214,7 @@ export class Recorder {
             },
           });
       }),
-      session.on('Page.downloadWillBegin', () => amend({ downloads: true })),
+      tab.browser.downloads.onBegin(tab, () => amend({ downloads: true })),
       session.on(
         'Page.frameRequestedNavigation',
         ({ frameId, disposition }) => (pageAsked ||= frameId === tab.targetId && disposition === 'currentTab'),

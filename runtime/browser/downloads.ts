@@ -1,5 +1,6 @@
 import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Protocol } from 'devtools-protocol';
 import { Changes } from '../base/changes.ts';
 import type { Deadline } from '../base/deadline.ts';
 import { Failure } from '../base/failure.ts';
@@ -32,6 +33,7 @@ export class Downloads {
   private readonly changes = new Changes();
   private readonly active = new Map<string, Download>();
   private readonly captures = new Map<string | undefined, number>();
+  private hasEvents = false;
 
   constructor(private readonly session: Session) {
     session.on('Browser.downloadProgress', ({ guid, state }) => {
@@ -51,13 +53,8 @@ export class Downloads {
       this.captures.set(isolatedContextId, users);
       return users;
     };
-    const browserContextId = isolatedContextId;
-    if (count(1) === 1) {
-      const behavior = { behavior: 'allowAndName', downloadPath: downloadFolder(), eventsEnabled: true } as const;
-      this.session.tell('Browser.setDownloadBehavior', { ...behavior, browserContextId });
-    }
-    const stopListening = this.session.on('Browser.downloadWillBegin', ({ guid, frameId, suggestedFilename }) => {
-      if (![tab.targetId, ...tab.opened, ...tab.frames.all.map((frame) => frame.frameId)].includes(frameId)) return;
+    if (count(1) === 1) this.setBehavior('allowAndName', isolatedContextId);
+    const stopListening = this.onBegin(tab, ({ guid, suggestedFilename }) => {
       const download: Download = { guid, name: suggestedFilename, state: 'inProgress' };
       this.active.set(guid, download);
       into.push(download);
@@ -66,11 +63,26 @@ export class Downloads {
     return () => {
       stopListening();
       const restore = (): void => {
-        if (count(-1) === 0)
-          this.session.tell('Browser.setDownloadBehavior', { behavior: 'default', browserContextId });
+        if (count(-1) === 0) this.setBehavior('default', isolatedContextId);
       };
       setTimeout(restore, LINGER_MS).unref();
     };
+  }
+
+  /** Calls `listener` as each of the tab's downloads begins, until the returned function is called. */
+  onBegin(tab: Tab, listener: (event: Protocol.Browser.DownloadWillBeginEvent) => void): () => void {
+    if (!this.hasEvents) this.setBehavior('default');
+    return this.session.on('Browser.downloadWillBegin', (event) => {
+      const frameIds = [tab.targetId, ...tab.opened, ...tab.frames.all.map(({ frameId }) => frameId)];
+      if (frameIds.includes(event.frameId)) listener(event);
+    });
+  }
+
+  /** It is also the switch for events, which is one for all contexts and so is never turned off. */
+  setBehavior(behavior: 'allowAndName' | 'default' | 'deny', browserContextId?: string): void {
+    this.hasEvents = true;
+    const downloadPath = behavior === 'allowAndName' ? downloadFolder() : undefined;
+    this.session.tell('Browser.setDownloadBehavior', { behavior, downloadPath, browserContextId, eventsEnabled: true });
   }
 
   /** Waits for the download to end, and returns the path of its file. */

@@ -57,7 +57,7 @@ export class Throwaway extends Workspace {
     let blocker: WriteBlocker | undefined;
     try {
       await writeAppCopy({ browser, contextId }, copy, deadline);
-      browser.session.tell('Browser.setDownloadBehavior', { behavior: 'deny', browserContextId: contextId });
+      browser.downloads.setBehavior('deny', contextId);
       blocker = await WriteBlocker.start(browser, { contextId });
       return await work(new Throwaway(browser, contextId, blocker));
     } finally {

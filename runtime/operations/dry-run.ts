@@ -65,7 +65,7 @@ class DryApp extends BrowserApp {
   override async download(action: Action): Promise<Outcome> {
     const { driver } = this.tried;
     const begun = { isSeen: false };
-    const stop = driver.tab.session.on('Page.downloadWillBegin', () => (begun.isSeen = true));
+    const stop = driver.tab.browser.downloads.onBegin(driver.tab, () => (begun.isSeen = true));
     try {
       await (typeof action === 'function' ? action() : this.click(action));
       driver.deadline.waitingFor = 'a download to begin';
