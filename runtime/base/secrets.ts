@@ -1,5 +1,6 @@
 // Strikes secrets out of what is shown or stored, and leaves alone what only looks like one.
 import { cardNumbersIn, digitsOf } from './cards.ts';
+import { withoutPathTokens } from './path-tokens.ts';
 import { escapeRegExp } from './text.ts';
 
 const MASK = '[secret]';
@@ -79,6 +80,7 @@ function scrubText(text: string, isMessage: boolean): string {
   if (isMessage) for (const pattern of common.values()) clean = clean.replaceAll(pattern, MASK);
   // Unbroken digits that nobody entered may be an order's number.
   for (const card of cardNumbersIn(clean)) if (/^\d{4}[ -]/.test(card)) clean = clean.replaceAll(card, MASK);
+  if (clean.includes('/')) clean = withoutPathTokens(clean, MASK);
   if (!/[=@%]|eyJ/.test(clean)) return clean;
   const strike = (equals: string) => (pair: string, mark: string, key: string, value: string) =>
     isSecretPair(key, value) ? `${mark}${key}${equals}${MASK}` : pair;
