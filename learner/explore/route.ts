@@ -2,6 +2,7 @@
 import { looksGenerated } from '../../runtime/base/text.ts';
 import { decoded } from '../../runtime/operations/address.ts';
 import { pathShape } from '../infer/addresses.ts';
+import { TextIndex } from '../text-index.ts';
 import type { Way } from './scout.ts';
 
 /** In an app with one address, these keys say which page is meant. */
@@ -25,7 +26,7 @@ export interface Route extends Way {
 /** The same for pages that differ only in the record, the sorting or the filters that they show. */
 export function shapeOf(address: string, values: Route['values']): string {
   const { searchParams, hash, origin, pathname } = new URL(address);
-  const own = Object.values(values);
+  const own = TextIndex.of(Object.values(values));
   const isOneAddress = /(\.\w+|^\/)$/.test(pathname);
   const pages = [...searchParams].filter(
     ([key, value]) => isOneAddress && PAGE_KEY.test(key) && !looksGenerated(value),

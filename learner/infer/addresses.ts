@@ -3,6 +3,7 @@ import { refusal } from '../../runtime/base/failure.ts';
 import { isMasked } from '../../runtime/base/secrets.ts';
 import { essence, looksGenerated, words } from '../../runtime/base/text.ts';
 import { decoded } from '../../runtime/operations/address.ts';
+import { TextIndex } from '../text-index.ts';
 import type { Parameters } from './parameters.ts';
 
 /** Numbers under these keys set up a view, and name no document. */
@@ -47,9 +48,14 @@ export function pathTemplate(address: string, origin: string, parameters: Parame
   const url = new URL(address);
   const template = rewritten(url, (raw, key, isQuery) => {
     const value = readable(raw, isQuery);
-    if (isMasked(value)) return undefined;
-    const known = parameters.having((example, { type }) => example === value && type !== 'array', key)?.draft;
-    if (!known && !isId(value, key, isQuery)) return raw;
+    const isToken = isMasked(value);
+    if (isToken && isQuery) return undefined;
+    const known = (
+      isToken
+        ? parameters.hinted((example, { uses }) => !uses.size && example.length >= 16 && looksGenerated(example), key)
+        : parameters.having(value, (example, { type }) => example === value && type !== 'array', key)
+    )?.draft;
+    if (!known && !isToken && !isId(value, key, isQuery)) return raw;
     if (!known && !isStart)
       throw refusal(
         `The demonstration went straight to ${url.pathname}, whose id cannot be replayed. Get there by clicking, or name the id in "values".`,
@@ -58,11 +64,16 @@ export function pathTemplate(address: string, origin: string, parameters: Parame
     const draft =
       known ??
       parameters.add(`${noun.length > 2 && !looksGenerated(noun) ? noun : 'document'} id`, {
-        example: value,
+        example: isToken ? undefined : value,
         kind: 'document',
         required: false,
       });
-    return `{${parameters.use(draft, 'address', draft.kind === 'document' ? 'The id in the address. Default: that of the open tab' : 'As it stands in the address').param}}`;
+    const description =
+      draft.kind === 'document'
+        ? 'The id in the address. Default: that of the open tab'
+        : 'As it stands in the address';
+    const { param } = parameters.use(draft, 'address', description);
+    return `{${param}}`;
   });
   return url.origin === origin ? template : url.origin + template;
 }
@@ -74,6 +85,7 @@ export function replayablePath(address: string, origin: string, parameters: Para
   const template = rewritten(url, (raw, key, isQuery) => {
     const value = readable(raw, isQuery);
     const known = parameters.having(
+      value,
       (example, { uses, type }) =>
         example === value && type !== 'array' && (uses.has('address') || (isQuery && uses.has('typed'))),
       key,
@@ -86,39 +98,29 @@ export function replayablePath(address: string, origin: string, parameters: Para
 
 const phraseOf = (text: string): string => ` ${words(text).join(' ')} `;
 
-const sought = new WeakMap<string[], { needles: string[]; phrases: string[] }>();
-
-/** Every request of a recording is searched for the same texts. */
-function soughtIn(variable: string[]): { needles: string[]; phrases: string[] } {
-  const known = sought.get(variable) ?? {
-    needles: variable.map(essence).filter(Boolean),
-    phrases: variable.filter((text) => essence(text).length > 3).map(phraseOf),
-  };
-  sought.set(variable, known);
-  return known;
-}
+export const isAmong = (text: string, texts: TextIndex<string>): boolean =>
+  texts.within(text).some((each) => essence(each) === essence(text));
 
 /** A path in which every segment that may differ for another record is `*`. `variable` are the texts and ids of the records. */
 export function pathShape(
   address: string,
-  variable: string[],
+  variable: TextIndex<string> = TextIndex.of([]),
   keep: (segment: string) => string | undefined = () => undefined,
 ): string {
   const url = new URL(address);
-  const { needles, phrases } = soughtIn(variable);
+  const isRecords = (text: string): boolean => essence(text) !== '' && isAmong(text, variable);
   const shape = url.pathname.split('/').map((segment) => {
     const text = decoded(segment);
-    const own = essence(text);
-    const ownPhrase = phraseOf(text);
     const isVariable =
+      isMasked(text) ||
       looksGenerated(text.replace(/\.\w{2,5}$/, '')) ||
       /^\d+[-_.]|[-_:]\d+$/.test(text) ||
-      needles.includes(own) ||
-      phrases.some((phrase) => ownPhrase.includes(phrase));
+      isRecords(text) ||
+      variable.within(text).some((each) => essence(each).length > 3 && phraseOf(text).includes(phraseOf(each)));
     return keep(text) ?? (isVariable && !/^v\d$/.test(text) ? '*' : segment.replace(/[{}]/g, encodeURIComponent));
   });
   const dispatch = [...url.searchParams].filter(
-    ([key, value]) => DISPATCH_KEY.test(key) && /^[a-z][a-z_./-]*$/i.test(value) && !needles.includes(essence(value)),
+    ([key, value]) => DISPATCH_KEY.test(key) && /^[a-z][a-z_./-]*$/i.test(value) && !isRecords(value),
   );
   return shape.join('/') + (dispatch.length ? `?${new URLSearchParams(dispatch).toString()}` : '');
 }

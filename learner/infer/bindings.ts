@@ -4,7 +4,7 @@ import type { Piece, Scope, Seen } from '../../runtime/page/record/events.ts';
 import { standsIn } from '../../runtime/page/targets/pattern.ts';
 import type { TraceStep } from '../record/trace.ts';
 import type { Binding } from './fingerprints.ts';
-import { type Draft, examplesOf, type Parameters, plainLabel } from './parameters.ts';
+import { type Draft, type Parameters, plainLabel } from './parameters.ts';
 import { guessKey, type Key, type PickContext, tellingKey } from './picks.ts';
 
 /** How firmly a value is tied to a target, from a text of its own down to part of a text somewhere near it. */
@@ -16,6 +16,8 @@ export interface Bound extends Binding {
 }
 
 const isRecord = ({ isRepeated, isLayout }: Scope): boolean => isRepeated && !isLayout;
+
+const textsAround = ({ scopes }: Seen): string[] => scopes.flatMap(({ pieces }) => pieces.map(({ text }) => text));
 
 function firmness(scope: Scope, piece: Piece, value: string): number {
   const isWhole = piece.text === value;
@@ -51,15 +53,15 @@ export class Binder {
     private readonly parameters: Parameters,
     private readonly steps: TraceStep[],
   ) {
-    for (const example of parameters.all.flatMap(examplesOf)) {
-      const ties = steps.flatMap(({ target, to, value }) => [
-        [value].flat().some((each) => typeof each === 'string' && tidy(each) === tidy(example)) ? FIRMNESS.entered : 0,
-        ...[target, to].map((seen) => (seen && bestKey(seen, example)?.firmness) ?? 0),
-      ]);
-      this.firmest.set(
-        example,
-        ties.reduce((most, tie) => Math.max(most, tie), 0),
-      );
+    const tie = (example: string, strength = 0): unknown =>
+      this.firmest.set(example, Math.max(strength, this.firmest.get(example) ?? 0));
+    for (const { target, to, value } of steps) {
+      for (const each of [value].flat().filter((text) => typeof text === 'string'))
+        for (const { example } of parameters.within(each))
+          if (tidy(each) === tidy(example)) tie(example, FIRMNESS.entered);
+      for (const seen of [target, to].filter((each) => each !== undefined))
+        for (const { example } of parameters.within(...textsAround(seen)))
+          tie(example, bestKey(seen, example)?.firmness);
     }
   }
 
@@ -95,12 +97,10 @@ export class Binder {
   /** The keys whose texts are the values of known parameters. */
   private known(seen: Seen): Bound {
     const drafts = new Map<Key, Draft>();
-    const found = this.parameters.all.flatMap((draft) =>
-      examplesOf(draft).flatMap((example) => {
-        const key = example.trim() ? bestKey(seen, example) : undefined;
-        return key && this.isMeant(key, draft, example) ? [{ key, draft }] : [];
-      }),
-    );
+    const found = this.parameters.within(...textsAround(seen)).flatMap(({ draft, example }) => {
+      const key = example.trim() ? bestKey(seen, example) : undefined;
+      return key && this.isMeant(key, draft, example) ? [{ key, draft }] : [];
+    });
     const ranked = found.sort(
       (a, b) => b.key.firmness - a.key.firmness || Number(a.draft.uses.size > 0) - Number(b.draft.uses.size > 0),
     );
@@ -168,10 +168,11 @@ export class Binder {
 
   private draftFor({ piece, value }: Key, seen: Seen, label: string): Draft {
     const query = this.parameters.having(
+      value,
       (example, { uses }) =>
         uses.size === 1 && uses.has('typed') && value.toLowerCase().includes(example.toLowerCase()) && !seen.isOld,
     );
-    if (query) return Object.assign(query.draft, { example: value });
+    if (query) return this.parameters.setExample(query.draft, value);
     const isStyle =
       !piece.features.some((feature) => /^\^*(column=|@data-)/.test(feature)) &&
       !/title|name|subject/.test(piece.label);

@@ -13,6 +13,7 @@ import {
   weightOf,
 } from '../../runtime/page/targets/fingerprint.ts';
 import { patternOf, standsIn } from '../../runtime/page/targets/pattern.ts';
+import { TextIndex } from '../text-index.ts';
 import type { Key } from './picks.ts';
 import { isCommandText } from './vocabulary.ts';
 
@@ -39,20 +40,16 @@ const total = (features: string[]): number => features.reduce((sum, feature) => 
 
 /** Tests whether a feature holds any of the texts. */
 export function privacyOf(texts: string[]): (feature: string) => boolean {
-  const needles = [...new Set(texts.map(essence))].filter((needle) => needle.length >= 3);
+  const needles = TextIndex.of(texts.map(essence).filter((needle) => needle.length >= 3));
   return remembering((feature) => {
     const own = bare(feature);
     if (isMasked(own)) return true;
     if (/^(tag|role|@type)=/.test(own)) return false;
     const value = decoded(own.replace(/^[@\w-]*[=~]/, ''));
-    const whole = essence(value);
     // A short value is inside many an innocent class name, so it has to stand alone.
-    return needles.some(
-      (needle) =>
-        (needle.length >= 8
-          ? whole.includes(needle)
-          : whole.includes(needle) && standsIn(value.toLowerCase(), needle)) || whole === needle,
-    );
+    return needles
+      .within(value)
+      .some((needle) => needle.length >= 8 || standsIn(value.toLowerCase(), needle) || essence(value) === needle);
   });
 }
 

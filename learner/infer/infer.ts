@@ -4,6 +4,7 @@ import { words } from '../../runtime/base/text.ts';
 import type { Ending, Operation, Parameter, Step, StepTarget } from '../../runtime/operations/manifest.ts';
 import { asExplored } from '../explore/lesson.ts';
 import type { HintValue, Trace } from '../record/trace.ts';
+import { TextIndex } from '../text-index.ts';
 import { pathTemplate } from './addresses.ts';
 import { normalise } from './normalise.ts';
 import { type Draft, examplesOf, Parameters, refuseUnusedHints } from './parameters.ts';
@@ -67,7 +68,7 @@ function confidenceOf(ending: Ending, steps: Step[], { fingerprints }: Planner, 
 }
 
 /** The texts and ids that would be others for other records. */
-function variableTexts(planned: Planned[], parameters: Parameters, startUrl: string): string[] {
+function recordTexts(planned: Planned[], parameters: Parameters, startUrl: string): string[] {
   const ids = planned.flatMap(({ bound, source }) =>
     bound?.drafts.size
       ? (source?.target?.scopes.find(({ isRepeated, isLayout }) => isRepeated && !isLayout)?.ids ?? [])
@@ -84,8 +85,7 @@ function declared(parameters: Parameters, steps: Step[]): Draft[] {
   const used = [...new Set(steps.flatMap(parametersIn))].flatMap((name) => parameters.named(name) ?? []);
   const rank = ({ required, kind, isHinted }: Draft): number =>
     (required ? 0 : kind === 'document' ? 2 : 1) - Number(isHinted === true) / 2;
-  const hinted = parameters.all.filter(({ isHinted }) => isHinted);
-  return [...new Set([...hinted, ...used])].sort((a, b) => rank(a) - rank(b));
+  return [...new Set([...parameters.hints, ...used])].sort((a, b) => rank(a) - rank(b));
 }
 
 const publicPart = ({ name, type, description, required, default: fallback, kind }: Draft): Parameter => ({
@@ -121,12 +121,14 @@ export function infer(trace: Trace): Lesson {
     takeShortcut(loopOverLists(full, parameters), { ...trace, startUrl }, parameters, isRead),
   );
 
+  const variableTexts = recordTexts(full, parameters, startUrl);
   const demonstrated: Demonstrated = {
     trace,
     saves,
     parameters,
     planned: full,
-    variable: variableTexts(full, parameters, startUrl),
+    variableTexts,
+    variable: TextIndex.of(variableTexts),
   };
   const removes =
     save !== undefined && (isDestructiveText(trace.name) || isDestructiveText(kept.at(-1)?.target?.name ?? ''));

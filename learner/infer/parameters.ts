@@ -1,10 +1,11 @@
 // An operation's parameters, with the values that they had in the demonstration.
 import { refusal } from '../../runtime/base/failure.ts';
-import { clip, essence, quote, remembering, snakeCase, tidy, words } from '../../runtime/base/text.ts';
+import { clip, essence, quote, snakeCase, tidy, words } from '../../runtime/base/text.ts';
 import type { Parameter } from '../../runtime/operations/manifest.ts';
 import type { Seen } from '../../runtime/page/record/events.ts';
 import { standsIn } from '../../runtime/page/targets/pattern.ts';
 import type { Hints, HintValue } from '../record/trace.ts';
+import { TextIndex } from '../text-index.ts';
 
 const LONGEST_NAME_WORDS = 4;
 const TAKEN_NAMES = ['limit', 'offset', 'constructor', '__proto__'];
@@ -40,43 +41,66 @@ export function isSameValue(shown: string, given: string): boolean {
   return essence(given) !== '' && essence(shown) === essence(given);
 }
 
+/** A parameter, and one of the values that it had. */
+export interface Instance {
+  draft: Draft;
+  example: string;
+}
+
+type Test = (example: string, draft: Draft) => boolean;
+
+/** Of those that pass `test`, one not yet used comes first, then one named like `label`. */
+function best(instances: Instance[], test: Test, label: string): Instance | undefined {
+  const labelWords = words(label);
+  const merit = ({ uses, name }: Draft): number =>
+    Number(!uses.size) + 2 * Number(words(name).some((word) => labelWords.includes(word)));
+  return instances
+    .filter(({ example, draft }) => example !== '' && test(example, draft))
+    .sort((a, b) => merit(b.draft) - merit(a.draft))[0];
+}
+
 export class Parameters {
-  readonly all: Draft[] = [];
   /** The caller has said which values are parameters. */
   readonly areGiven: boolean;
-  private readonly tidied = remembering(tidy);
+  /** Those that the caller named. */
+  readonly hints: Draft[] = [];
+  private readonly byName = new Map<string, Draft>();
+  /** `from` is the example that an entry was made for, which its parameter may have lost since. */
+  private readonly index = new TextIndex<Instance & { from?: HintValue }>();
+  /** For each name, the number that its last copy got. */
+  private readonly copies = new Map<string, number>();
 
   constructor({ values, further, secrets = {} }: Hints) {
     this.areGiven = values !== undefined;
     const hinted = (given: string, rest: Partial<Draft>): void => {
       const name = /^[A-Za-z]\w{0,59}$/.test(given) ? given : snakeCase(given);
-      if (!/^[A-Za-z]\w{0,59}$/.test(name) || this.all.some((draft) => draft.name === name))
+      if (!/^[A-Za-z]\w{0,59}$/.test(name) || this.byName.has(name))
         throw refusal(`${quote(given)} cannot name a parameter. Use letters, digits and underscores.`);
-      this.all.push({
-        name,
-        type: 'string',
-        description: '',
-        required: true,
-        isHinted: true,
-        uses: new Set(),
-        ...rest,
-      });
+      this.hints.push(this.declare(name, { required: true, isHinted: true, ...rest }));
     };
     for (const [name, example] of Object.entries({ ...values, ...further }))
       hinted(name, { example, type: Array.isArray(example) ? 'array' : (typeof example as 'string') });
     for (const [name, secret] of Object.entries(secrets)) hinted(name, { secret, kind: 'secret' });
   }
 
-  /** The parameter whose example passes `test`. One not yet used comes first, then one named like `label`. */
-  having(test: (example: string, draft: Draft) => boolean, label = ''): { draft: Draft; example: string } | undefined {
-    const labelWords = words(label);
-    const merit = ({ uses, name }: Draft): number =>
-      Number(!uses.size) + 2 * Number(words(name).some((word) => labelWords.includes(word)));
-    const found: Array<{ draft: Draft; example: string }> = [];
-    for (const draft of this.all)
-      for (const example of examplesOf(draft))
-        if (example !== '' && test(example, draft)) found.push({ draft, example });
-    return found.sort((a, b) => merit(b.draft) - merit(a.draft))[0];
+  get all(): Draft[] {
+    return [...this.byName.values()];
+  }
+
+  /** The examples whose letters and digits are in any of `texts`. */
+  within(...texts: string[]): Instance[] {
+    return this.index.within(...texts).filter(({ draft, from }) => draft.example === from);
+  }
+
+  /** The parameter that has an example in `text` that passes `test`. */
+  having(text: string, test: Test, label = ''): Instance | undefined {
+    return best(this.within(text), test, label);
+  }
+
+  /** The parameter named by the caller whose example passes `test`. */
+  hinted(test: Test, label = ''): Instance | undefined {
+    const instances = this.hints.flatMap((draft) => examplesOf(draft).map((example) => ({ draft, example })));
+    return best(instances, test, label);
   }
 
   /** The parameter that a field's value is, if it is one that is already known. */
@@ -84,9 +108,8 @@ export class Parameters {
     const mayShare = (draft: Draft): boolean =>
       draft.isHinted === true || !draft.uses.size || value.length >= SHORTEST_SHARED_VALUE;
     const wanted = tidy(value);
-    const exact = this.having((example, draft) => mayShare(draft) && this.tidied(example) === wanted, label);
-    return (exact ?? this.having((example, draft) => draft.isHinted === true && isSameValue(value, example), label))
-      ?.draft;
+    const exact = this.having(wanted, (example, draft) => mayShare(draft) && tidy(example) === wanted, label);
+    return (exact ?? this.hinted((example) => isSameValue(value, example), label))?.draft;
   }
 
   add(label: string, rest: Partial<Draft>, fallback = 'value'): Draft {
@@ -94,14 +117,28 @@ export class Parameters {
       /^\d/,
       `${fallback}_$&`,
     );
-    const taken = new Set([...TAKEN_NAMES, ...this.all.map(({ name }) => name)]);
-    const isFree = (name: string): boolean => !taken.has(name);
-    const namesRecord = this.all.some(({ name, uses }) => name === base && uses.has('picked'));
+    const isFree = (name: string): boolean => !TAKEN_NAMES.includes(name) && !this.byName.has(name);
+    const namesRecord = this.named(base)?.uses.has('picked');
     let name = namesRecord && fallback !== 'name' && isFree(`new_${base}`) ? `new_${base}` : base;
-    for (let copy = 2; !isFree(name); copy++) name = `${base}_${copy}`;
-    const draft: Draft = { name, type: 'string', description: '', required: !this.areGiven, uses: new Set(), ...rest };
-    this.all.push(draft);
+    while (!isFree(name)) {
+      const copy = (this.copies.get(base) ?? 1) + 1;
+      this.copies.set(base, copy);
+      name = `${base}_${copy}`;
+    }
+    return this.declare(name, { required: !this.areGiven, ...rest });
+  }
+
+  setExample(draft: Draft, from: HintValue | undefined): Draft {
+    draft.example = from;
+    for (const example of examplesOf(draft)) this.index.add(example, { draft, example, from });
     return draft;
+  }
+
+  /** Makes `list` take the values of `others` too, which cease to be. */
+  joinInto(list: Draft, others: Draft[]): void {
+    list.type = 'array';
+    this.setExample(list, [list, ...others].flatMap(examplesOf));
+    for (const other of others) this.byName.delete(this.setExample(other, undefined).name);
   }
 
   /** Notes a use, and returns the parameter as a step refers to it. */
@@ -117,7 +154,8 @@ export class Parameters {
     const label = field?.label || caption;
     const isGuess = field?.isNamedByNeighbour ?? true;
     const holdsValue =
-      this.having((example, { uses }) => uses.size > 0 && example.length > 2 && standsIn(label, example)) !== undefined;
+      this.having(label, (example, { uses }) => uses.size > 0 && example.length > 2 && standsIn(label, example)) !==
+      undefined;
     const isInRecord =
       field &&
       isGuess &&
@@ -145,12 +183,18 @@ export class Parameters {
   }
 
   named(name: string): Draft | undefined {
-    return this.all.find((draft) => draft.name === name);
+    return this.byName.get(name);
+  }
+
+  private declare(name: string, rest: Partial<Draft> & Pick<Draft, 'required'>): Draft {
+    const draft: Draft = { name, type: 'string', description: '', uses: new Set(), ...rest };
+    this.byName.set(name, draft);
+    return this.setExample(draft, draft.example);
   }
 }
 
 export function refuseUnusedHints(parameters: Parameters): void {
-  const unused = parameters.all.find(({ isHinted, uses }) => isHinted && !uses.size);
+  const unused = parameters.hints.find(({ uses }) => !uses.size);
   if (!unused) return;
   const value = unused.secret === undefined ? ` ${quote(String(unused.example))}` : '';
   throw refusal(

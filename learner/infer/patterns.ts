@@ -51,14 +51,16 @@ function joinRepeatedValues(planned: Planned[], parameters: Parameters): void {
       : [];
   });
   const joinedTo = new Map<string, string>();
-  let list: Draft | undefined;
+  const runs: Draft[][] = [];
   for (const [position, { draft, index, shape }] of firstUses.entries()) {
     const before = firstUses[position - 1];
-    list = before?.shape === shape && index - before.index <= 3 ? (list ?? before.draft) : undefined;
-    if (!list) continue;
-    Object.assign(list, { type: 'array', example: [list.example, draft.example].flat() });
-    parameters.all.splice(parameters.all.indexOf(draft), 1);
-    joinedTo.set(draft.name, list.name);
+    if (before?.shape === shape && index - before.index <= 3) runs.at(-1)?.push(draft);
+    else runs.push([draft]);
+  }
+  for (const [list, ...others] of runs) {
+    if (!list || !others.length) continue;
+    parameters.joinInto(list, others);
+    for (const { name } of others) joinedTo.set(name, list.name);
   }
   const renamed = (key: string, value: string): string => (key === 'param' && joinedTo.get(value)) || value;
   if (joinedTo.size) for (const each of planned) each.step = JSON.parse(JSON.stringify(each.step, renamed));

@@ -5,6 +5,7 @@ import type { Seen } from '../../runtime/page/record/events.ts';
 import type { Fingerprint } from '../../runtime/page/targets/fingerprint.ts';
 import { standsIn } from '../../runtime/page/targets/pattern.ts';
 import type { TraceRequest, TraceStep } from '../record/trace.ts';
+import { TextIndex } from '../text-index.ts';
 import { pathTemplate } from './addresses.ts';
 import { Binder, type Bound } from './bindings.ts';
 import { fingerprintOf, nameOf, privacyOf } from './fingerprints.ts';
@@ -24,6 +25,7 @@ export class Planner {
   readonly fingerprints: Record<string, Fingerprint> = {};
   private readonly binder: Binder;
   private readonly values: Values;
+  private readonly lastSentAt: Map<string, number>;
   private readonly notFresh = new Set<StepTarget>();
   /** Fingerprints are made last, when every private text is known. */
   private readonly pending: Array<{ target: StepTarget; seen: Seen; bound: Bound; optionTexts: string[] }> = [];
@@ -31,11 +33,14 @@ export class Planner {
   constructor(
     private readonly parameters: Parameters,
     private readonly steps: TraceStep[],
-    private readonly requests: TraceRequest[],
+    requests: TraceRequest[],
     private readonly origin: string,
   ) {
     this.binder = new Binder(parameters, steps);
     this.values = new Values(parameters, steps);
+    this.lastSentAt = new Map(
+      requests.flatMap(({ at, isRead, carries }) => (isRead ? [] : carries.map((text) => [text, at] as const))),
+    );
   }
 
   plan(): Planned[] {
@@ -74,16 +79,16 @@ export class Planner {
     );
     const texts = [...this.parameters.all.flatMap(examplesOf), ...initials, ...recordTexts];
     const isPrivate = privacyOf(texts);
-    const tidyTexts = [...new Set(texts.map(tidy))];
+    const tidyTexts = TextIndex.of(texts.map(tidy));
     for (const { target, seen, bound, optionTexts } of this.pending) {
       // A dropdown shows its current value, which is another for every record.
       const showsValue = optionTexts.some((text) => essence(text) === essence(seen.name)) && !seen.field;
-      const name = showsValue ? undefined : nameOf(seen, bound, tidyTexts);
+      const name = showsValue ? undefined : nameOf(seen, bound, tidyTexts.within(seen.name));
       const isPicked = bound.text ?? bound.item ?? bound.added;
       const inName =
         name || isPicked || seen.field
           ? undefined
-          : this.parameters.having((example, { type }) => type !== 'array' && standsIn(seen.name, example));
+          : this.parameters.having(seen.name, (example, { type }) => type !== 'array' && standsIn(seen.name, example));
       const [before = '', after = ''] = inName ? seen.name.split(inName.example) : [];
       target.name = inName
         ? [before, this.parameters.use(inName.draft, 'picked', 'Names the record'), after].filter(Boolean)
@@ -139,8 +144,7 @@ export class Planner {
       before !== undefined &&
       seen.floats &&
       (before.action === 'fill' || (before.action === 'click' && !before.target?.floats));
-    const isSent = (text: string): boolean =>
-      this.requests.some((request) => request.at >= at && !request.isRead && request.carries.includes(text));
+    const isSent = (text: string): boolean => (this.lastSentAt.get(text) ?? Number.NEGATIVE_INFINITY) >= at;
     const openerLabel =
       followsOpener && !isCommandText(this.parameters.labelOf(before.target))
         ? this.parameters.labelOf(before.target)

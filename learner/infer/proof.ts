@@ -5,7 +5,8 @@ import type { Ending, Evidence, StepProof, StepWrite } from '../../runtime/opera
 import { messageHash } from '../../runtime/operations/reaction.ts';
 import { fitsRequest, wordHashes } from '../../runtime/operations/requests.ts';
 import type { Trace, TraceRequest } from '../record/trace.ts';
-import { pathShape } from './addresses.ts';
+import type { TextIndex } from '../text-index.ts';
+import { isAmong, pathShape } from './addresses.ts';
 import { type Draft, examplesOf, type Parameters } from './parameters.ts';
 import type { Planned } from './planner.ts';
 import { isIncidental, type Saves, shapeOf, wentWell } from './saves.ts';
@@ -23,34 +24,30 @@ export interface Demonstrated {
   parameters: Parameters;
   planned: Planned[];
   /** Texts and ids that belong to the demonstration's records. */
-  variable: string[];
+  variableTexts: string[];
+  variable: TextIndex<string>;
 }
 
-const isCarried = (draft: Draft, { carries }: TraceRequest): boolean => {
-  const examples = examplesOf(draft);
-  return (
-    examples.length > 0 &&
-    examples.every((example) => carries.includes(example) && essence(example).length >= SHORTEST_CARRIED)
-  );
-};
+/** The parameters all of whose examples are in the request. */
+function carriedBy({ carries }: TraceRequest, parameters: Parameters): Draft[] {
+  const texts = new Set(carries.filter((text) => essence(text).length >= SHORTEST_CARRIED));
+  const isWhole = ({ example }: Draft): boolean =>
+    Array.isArray(example) ? example.every((each) => texts.has(each)) : texts.has(String(example));
+  return [...new Set(parameters.within(...texts).map(({ draft }) => draft))].filter(isWhole);
+}
 
 /** What was picked may reach the server as an id, or as its text only by chance. What was typed is the data. */
 const isData = ({ uses, kind }: Draft): boolean => uses.has('typed') && !uses.has('picked') && kind === undefined;
 
-function writeOf(request: TraceRequest, wanted: Draft[], { saves, parameters, variable }: Demonstrated): StepWrite {
+function requestOf(request: TraceRequest, { saves, parameters, variable }: Demonstrated): string {
   const loose = shapeOf(request, variable);
-  // Where drafts go to the same place, the exact name in the path is what tells the record from its draft.
-  const hasLookalike = saves.writes.some((other) => other.url !== request.url && fitsRequest(loose, other));
   const named = (segment: string): string | undefined => {
-    const found = hasLookalike
-      ? parameters.having((example, { type }) => example === segment && type !== 'array')
-      : undefined;
-    return found && `{${found.draft.name}}`;
+    const found = parameters.having(segment, (example, { type }) => example === segment && type !== 'array');
+    // Where drafts go to the same place, the exact name in the path is what tells the record from its draft.
+    const hasLookalike = found && saves.writes.some((other) => other.url !== request.url && fitsRequest(loose, other));
+    return hasLookalike ? `{${found.draft.name}}` : undefined;
   };
-  return {
-    request: `${request.method} ${pathShape(request.url, variable, named)}`,
-    carries: wanted.filter((draft) => isCarried(draft, request)).map(({ name }) => name),
-  };
+  return `${request.method} ${pathShape(request.url, variable, named)}`;
 }
 
 /** The switches that the save has and that earlier requests to the same address had otherwise. */
@@ -63,9 +60,9 @@ function distinguishingFields(
     (other) =>
       other.at < since && other.method === save.method && new URL(other.url).pathname === new URL(save.url).pathname,
   );
-  const isOwn = (value: string): boolean => variable.some((text) => essence(text) === essence(value));
   const fields = Object.entries(save.switches).filter(
-    ([key, value]) => !isOwn(value) && earlier.every(({ switches }) => key in switches && switches[key] !== value),
+    ([key, value]) =>
+      !isAmong(value, variable) && earlier.every(({ switches }) => key in switches && switches[key] !== value),
   );
   return earlier.length && fields.length ? Object.fromEntries(fields.slice(0, 2)) : undefined;
 }
@@ -93,7 +90,8 @@ function otherWrites(save: TraceRequest, { saves, variable }: Demonstrated): Evi
     !isIncidental(other) &&
     !saves.markersOf(other) &&
     other.at < save.at + FOLLOW_UP_MS;
-  const others = saves.writes.filter((other) => isOwn(other) && shapeOf(other, variable) !== shapeOf(save, variable));
+  const main = shapeOf(save, variable);
+  const others = saves.writes.filter((other) => isOwn(other) && shapeOf(other, variable) !== main);
   const byShape = new Map(
     others.map((other) => [shapeOf(other, variable), other.at > save.at ? other.at - save.at : undefined]),
   );
@@ -115,9 +113,9 @@ function landingOf(url: string, save: TraceRequest, { trace, variable }: Demonst
 }
 
 function evidenceOf(save: TraceRequest, since: number, demonstrated: Demonstrated): Evidence {
-  const { trace, saves, planned, variable } = demonstrated;
+  const { trace, saves, planned, variable, variableTexts } = demonstrated;
   const last = planned.at(-1)?.source;
-  const ownWords = new Set(variable.flatMap(wordHashes));
+  const ownWords = new Set(variableTexts.flatMap(wordHashes));
   const markers = saves
     .markersOf(save)
     ?.filter((word) => !ownWords.has(word))
@@ -149,19 +147,24 @@ function evidenceOf(save: TraceRequest, since: number, demonstrated: Demonstrate
 export function commitEnding(save: TraceRequest, destructive: boolean, demonstrated: Demonstrated): Ending {
   const { trace, saves, parameters, planned } = demonstrated;
   const since = planned.at(-1)?.source?.at ?? save.at;
-  let wanted = parameters.all.filter(isData);
-  const main = writeOf(save, wanted, demonstrated);
-  const also: StepWrite[] = [];
-  wanted = wanted.filter(({ name }) => !main.carries.includes(name));
-  for (const other of saves.writes.toReversed()) {
-    const isStored =
-      other.method !== 'STORE' &&
-      wentWell(other) &&
-      !/search|suggest|complete|preview|valid|check/i.test(new URL(other.url).pathname);
-    const write = isStored && other !== save ? writeOf(other, wanted, demonstrated) : undefined;
-    if (write?.carries.length) also.unshift(write);
-    wanted = wanted.filter(({ name }) => !write?.carries.includes(name));
-  }
+  const unproved = new Set(parameters.all.filter(isData));
+  const writeOf = (request: TraceRequest): StepWrite => ({
+    request: requestOf(request, demonstrated),
+    carries: carriedBy(request, parameters)
+      .filter((draft) => unproved.delete(draft))
+      .map(({ name }) => name),
+  });
+  const isStored = (other: TraceRequest): boolean =>
+    other.method !== 'STORE' &&
+    wentWell(other) &&
+    !/search|suggest|complete|preview|valid|check/i.test(new URL(other.url).pathname);
+  const main = writeOf(save);
+  const also = saves.writes
+    .filter((other) => other !== save && isStored(other))
+    .reverse()
+    .map(writeOf)
+    .filter(({ carries }) => carries.length)
+    .reverse();
   const shown = new Set(trace.ending.texts);
   const isGone = ({ bound }: Planned): boolean =>
     [...(bound?.drafts.keys() ?? [])].some(({ piece }) => !shown.has(piece.text));
@@ -193,14 +196,13 @@ export function commitEnding(save: TraceRequest, destructive: boolean, demonstra
 /** The requests that are no effect of an operation's, and that it does not wait for. */
 export function backgroundOf({ trace, saves, variable }: Demonstrated, isRead: boolean): string[] {
   const origin = new URL(trace.startUrl).hostname;
+  const writes = new Set(saves.writes);
   const isBackground = (request: TraceRequest): boolean => {
     if (request.navigates || request.method === 'STORE') return false;
     if (request.polls || (request.isOpen && request.isRead)) return true;
     return (
       !request.isRead &&
-      (isRead ||
-        !saves.writes.includes(request) ||
-        (new URL(request.url).hostname !== origin && !request.carries.length))
+      (isRead || !writes.has(request) || (new URL(request.url).hostname !== origin && !request.carries.length))
     );
   };
   return [...new Set(trace.requests.filter(isBackground).map((request) => shapeOf(request, variable)))].slice(0, 40);

@@ -2,6 +2,7 @@
 import { refusal } from '../../runtime/base/failure.ts';
 import { STORE } from '../../runtime/browser/storage.ts';
 import type { Trace, TraceRequest, TraceStep } from '../record/trace.ts';
+import { TextIndex } from '../text-index.ts';
 import { pathShape } from './addresses.ts';
 import { isCommittingText, isDestructiveText, isReadName, isWriteName } from './vocabulary.ts';
 
@@ -15,7 +16,7 @@ export interface Save {
   request: TraceRequest;
 }
 
-export const shapeOf = ({ method, url }: TraceRequest, variable: string[] = []): string =>
+export const shapeOf = ({ method, url }: TraceRequest, variable?: TextIndex<string>): string =>
   `${method} ${pathShape(url, variable)}`;
 
 export const wentWell = ({ status, method }: TraceRequest): boolean =>
@@ -118,7 +119,7 @@ export class Saves {
     const index = this.indexOf(request);
     const step = this.steps[index];
     const isForeign = new URL(url).hostname !== new URL(step?.url ?? url).hostname;
-    const isInPath = pathShape(url, carries) !== pathShape(url, []);
+    const isInPath = pathShape(url, TextIndex.of(carries)) !== pathShape(url);
     const isRoutine = (this.firstWriter.get(url) ?? index) < index;
     // The debounced save of an earlier field may leave after this one was typed.
     const isStepsOwn = step?.action === 'fill' && carries.includes(String(step.value));

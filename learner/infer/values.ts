@@ -73,14 +73,12 @@ export class Values {
         : label;
     const use = (draft: Draft): { param: string } => parameters.use(draft, 'typed', description);
     // A few letters that bring up an option stand for the whole option.
-    const option =
-      next &&
-      parameters.having(
-        (example, { isHinted }) =>
-          isHinted === true &&
-          example.toLowerCase().includes(value.toLowerCase().trim()) &&
-          next.scopes.some(({ pieces }) => pieces.some(({ text }) => text === example)),
-      );
+    const offered = next?.scopes.flatMap(({ pieces }) => pieces.map(({ text }) => text)) ?? [];
+    const option = parameters.having(
+      offered.join(' '),
+      (example, { isHinted }) =>
+        isHinted === true && example.toLowerCase().includes(value.toLowerCase().trim()) && offered.includes(example),
+    );
     const known = parameters.entered(value, label) ?? option?.draft;
     if (known) return { value: [use(known)] };
     const parts = this.withHintsInside(value, use);
@@ -99,6 +97,7 @@ export class Values {
   /** Text such as `is:open author:ada`, in which only a part was named as a parameter. */
   private withHintsInside(value: string, use: (draft: Draft) => { param: string }): Exclude<Text, string> | undefined {
     const inside = this.parameters.having(
+      value,
       (example, { isHinted, uses }) =>
         isHinted === true && (!uses.size || example.length > 3) && standsIn(value, example),
     );
@@ -117,11 +116,9 @@ export class Values {
     const isMultiple = seen?.field?.multiple === true;
     const known =
       parameters.entered(first, label) ??
-      parameters.having(
-        (example, { isHinted, uses }) =>
-          isHinted === true &&
-          !uses.size &&
-          (standsIn(first, example) || (seen?.field?.kind !== 'select' && /\d{4}/.test(example))),
+      parameters.hinted(
+        (example, { uses }) =>
+          !uses.size && (standsIn(first, example) || (seen?.field?.kind !== 'select' && /\d{4}/.test(example))),
       )?.draft;
     const isDate = seen?.field?.kind !== 'select';
     const isCommand =
@@ -143,12 +140,11 @@ export class Values {
 
   uploaded({ target: seen, value }: TraceStep): Text {
     const names = [value ?? []].flat().map(String);
-    const isFile = (example: string, { isHinted, uses }: Draft): boolean =>
-      isHinted === true &&
+    const isFile = (example: string, { uses }: Draft): boolean =>
       !uses.size &&
       (names.length ? names.includes(example.split(/[/\\]/).at(-1) ?? '') : /[/\\].*\.\w+$/.test(example));
     const draft =
-      this.parameters.having(isFile)?.draft ??
+      this.parameters.hinted(isFile)?.draft ??
       this.parameters.add(
         this.parameters.labelOf(seen),
         { example: names.length > 1 ? names : names[0], required: true },
@@ -164,14 +160,13 @@ export class Values {
   switched({ target: seen, value }: TraceStep, bound: Bound): Text | boolean {
     const { parameters } = this;
     const label = this.parameters.labelOf(seen);
-    const isUnusedFlag = ({ example, uses, isHinted }: Draft): boolean =>
-      isHinted === true && !uses.size && tidy(String(example)) === String(value);
-    const flags = parameters.all.filter(isUnusedFlag);
+    const isUnusedFlag = ({ example, uses }: Draft): boolean => !uses.size && tidy(String(example)) === String(value);
+    const flags = parameters.hints.filter(isUnusedFlag);
     const known = flags.find(({ name }) => essence(label).includes(essence(name))) ?? flags[0];
     if (!known && (bound.item || bound.added || !label)) return value === true;
     const draft =
       known ?? parameters.add(label, { example: value === true, default: value === true, required: false }, 'checked');
-    Object.assign(draft, { type: 'boolean', example: value === true });
+    parameters.setExample(draft, value === true).type = 'boolean';
     return [parameters.use(draft, 'chosen', label)];
   }
 }

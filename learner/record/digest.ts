@@ -3,8 +3,16 @@ import { words } from '../../runtime/base/text.ts';
 import type { Exchange } from '../../runtime/browser/network.ts';
 import { isPlainRead } from '../../runtime/browser/writes.ts';
 import { decoded } from '../../runtime/operations/address.ts';
-import { carrierOf, switchesIn, verdictsIn, wordHashes } from '../../runtime/operations/requests.ts';
+import {
+  carrierOf,
+  linesOf,
+  readingsOf,
+  switchesIn,
+  verdictsIn,
+  wordHashes,
+} from '../../runtime/operations/requests.ts';
 import { standsIn } from '../../runtime/page/targets/pattern.ts';
+import { TextIndex } from '../text-index.ts';
 import type { Hints, TraceRequest, TraceStep } from './trace.ts';
 
 const MOST_TEXTS = 400;
@@ -18,7 +26,8 @@ export interface Captured {
 
 /** Every text that may turn out to be a parameter's value. */
 export interface Texts {
-  entered: string[];
+  /** Each is filed under its longest line. */
+  entered: TextIndex<string>;
   clicked: string[];
 }
 
@@ -35,13 +44,22 @@ export function textsOf(steps: TraceStep[], hints: Hints): Texts {
     [...new Set(texts.filter((text) => text !== undefined && typeof text !== 'boolean').map(String))].filter(
       (text) => words(text).length > 0,
     );
-  return { entered: distinct([...given, ...entered]), clicked: distinct(clicked).slice(0, MOST_TEXTS) };
+  const index = new TextIndex<string>();
+  for (const text of distinct([...given, ...entered]))
+    index.add(linesOf(text).sort((a, b) => b.length - a.length)[0] ?? '', text);
+  return { entered: index, clicked: distinct(clicked).slice(0, MOST_TEXTS) };
 }
 
 /** What was typed counts however the app has encoded it. A word of the page's counts only as it stands. */
 export function carried({ entered, clicked }: Texts, url: string, body: string): string[] {
   const plain = decoded(`${url} ${body}`.replaceAll('+', ' '));
-  return [...new Set([...entered.filter(carrierOf(url, body)), ...clicked.filter((text) => standsIn(plain, text))])];
+  const typed = entered.within(...readingsOf(url, body));
+  return [
+    ...new Set([
+      ...(typed.length ? typed.filter(carrierOf(url, body)) : []),
+      ...clicked.filter((text) => standsIn(plain, text)),
+    ]),
+  ];
 }
 
 export async function digest(

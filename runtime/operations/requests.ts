@@ -54,8 +54,8 @@ function unescaped(text: string): string {
     .replace(/&(\w{2,4});/g, (entity, name) => entities[name] ?? entity);
 }
 
-/** Tests whether a request holds a value, however the app has escaped it or marked it up. */
-export function carrierOf(url: string, body: string): (value: string) => boolean {
+/** A request's text, with each way of escaping and marking up undone. */
+export function readingsOf(url: string, body: string): string[] {
   const raw = `${url.replace(/^\w+:\/\/[^/]*/, '')}\n${body}`;
   const plain = decoded(raw);
   const withoutBreaks = plain.replace(/\\[nrt]/g, ' ');
@@ -66,11 +66,17 @@ export function carrierOf(url: string, body: string): (value: string) => boolean
     unescaped(withoutBreaks),
     unescaped(withoutBreaks.replace(/<\/?\w[^<>]{0,300}>/g, '')),
   ];
-  const essences = [...new Set(readings)].map(essence);
+  return [...new Set(readings)];
+}
+
+/** What a request has to hold of a value. An editor may store each line as a node of its own. */
+export const linesOf = (value: string): string[] =>
+  (/^-?\d+\.\d+$/.test(value) ? String(Number(value)) : value).split('\n').map(essence);
+
+/** Tests whether a request holds a value, however the app has escaped it or marked it up. */
+export function carrierOf(url: string, body: string): (value: string) => boolean {
+  const essences = readingsOf(url, body).map(essence);
   return (value) => {
-    const number = /^-?\d+\.\d+$/.test(value) ? String(Number(value)) : value;
-    // An editor may store each line as a node of its own.
-    const lines = number.split('\n').map(essence);
     // Lines mostly come in order, so each is first looked for behind the last.
     const reached = essences.map(() => 0);
     const isNext = (line: string, text: string, index: number): boolean => {
@@ -78,7 +84,7 @@ export function carrierOf(url: string, body: string): (value: string) => boolean
       if (at >= 0) reached[index] = at;
       return at >= 0 || text.includes(line);
     };
-    return lines.every((line) => essences.some((text, index) => isNext(line, text, index)));
+    return linesOf(value).every((line) => essences.some((text, index) => isNext(line, text, index)));
   };
 }
 
