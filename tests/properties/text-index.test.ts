@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { TextIndex } from '../../learner/text-index.ts';
 import { essence } from '../../runtime/base/text.ts';
 
-const text = (maxLength: number) => fc.string({ unit: fc.constantFrom('a', 'b', 'É', '1', ' ', '-'), maxLength, size: 'max' });
+const text = (maxLength: number) =>
+  fc.string({ unit: fc.constantFrom('a', 'b', 'É', '1', ' ', '-'), maxLength, size: 'max' });
 
 test('the index finds what looking for each text finds, in the same order', () => {
   const property = fc.property(fc.uniqueArray(text(16), { maxLength: 200, size: 'max' }), text(20), (texts, rest) => {
