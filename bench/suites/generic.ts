@@ -1,5 +1,5 @@
 // The generic tools beside their peers.
-import { FIELDS, ROWS, startGenericSite } from '../support/generic-site.ts';
+import { FIELDS, LARGER, ROWS, startGenericSite } from '../support/generic-site.ts';
 import { measure } from '../support/measure.ts';
 import {
   type Answer,
@@ -16,10 +16,15 @@ import {
   type Player,
   playwrightCode,
   playwrightDefault,
+  rawCdp,
   webmcp,
   webmcpLookingFirst,
 } from '../support/players.ts';
+import { startRawPage } from '../support/raw.ts';
 import { printComparison, verdict } from '../support/report.ts';
+
+/** What the server must be told, and the work that tells it. */
+type Task = [string, () => Promise<Answer>];
 
 export async function run(): Promise<void> {
   const site = await startGenericSite();
@@ -30,7 +35,7 @@ export async function run(): Promise<void> {
     task: string,
     target: number | undefined,
     path: string | undefined,
-    act: (player: Player) => [string, () => Promise<Answer>],
+    act: (player: Player) => Task,
     more: Player[] = [],
   ) {
     if (path) for (const player of players) await player.open(site.url + path);
@@ -48,6 +53,7 @@ export async function run(): Promise<void> {
     players.push(playwrightDefault(await startPlaywrightMcp()));
     players.push(agentBrowser(await startAgentBrowser()));
     players.push(devtoolsSlim(await startDevtoolsMcp(['--slim'])));
+    players.push(rawCdp(await startRawPage()));
 
     await compare('One click', 4, '/simple', (player) => ['clicked', () => player.click()]);
     await compare('One click that posts a request', undefined, '/simple?post', (player) => [
@@ -59,25 +65,36 @@ export async function run(): Promise<void> {
       return [text, () => player.fill(text)];
     });
     const lookingFirst = { ...webmcp(ours), name: 'webmcp, reading the form first', form: webmcpLookingFirst(ours) };
-    const forms = await compare(
-      'Open, fill and submit a 20-field form',
-      2,
-      undefined,
-      (player) => {
-        const values = FIELDS.map(() => `Value ${++turn}`);
-        return [String(values), () => player.form(`${site.url}/form`, values)];
-      },
-      [lookingFirst],
-    );
+    const formOf =
+      (path: string, length: number) =>
+      (player: Player): Task => {
+        const values = Array.from({ length }, () => `Value ${++turn}`);
+        return [String(values), () => player.form(site.url + path, values)];
+      };
+    const forms = await compare('Open, fill and submit a 20-field form', 2, undefined, formOf('/form', FIELDS.length), [
+      lookingFirst,
+    ]);
     const theirs = forms.find(({ name }) => name === PLAYWRIGHT_DEFAULT)?.tokens;
     for (const { name, part, tokens } of forms) {
       if (part === 'ours' && tokens && theirs)
         console.log(`${name}, fewer tokens than ${PLAYWRIGHT_DEFAULT}: ${verdict(theirs / tokens, 2)}`);
     }
-    await compare("One row's button in a 2,000-row table", 2, '/table', (player) => {
-      const row = (++turn * 617) % ROWS;
-      return [String(row), () => player.row(row)];
-    });
+    const rowAmong =
+      (rows: number) =>
+      (player: Player): Task => {
+        const row = (++turn * 617) % rows;
+        return [String(row), () => player.row(row)];
+      };
+    await compare("One row's button in a 2,000-row table", 2, '/table', rowAmong(ROWS));
+
+    // Its snapshots of these pages would take minutes.
+    const [slow] = players.splice(
+      players.findIndex(({ name }) => name === PLAYWRIGHT_DEFAULT),
+      1,
+    );
+    await slow?.close();
+    await compare('A 200-field form', 2, undefined, formOf('/large/form', FIELDS.length * LARGER));
+    await compare("One row's button in a 20,000-row table", 2, '/large/table', rowAmong(ROWS * LARGER));
   } finally {
     await Promise.allSettled(players.map((player) => player.close()));
     site.close();

@@ -10,6 +10,7 @@ import {
   startAgentBrowser,
   startPlaywrightMcp,
 } from '../support/peers.ts';
+import { RAW_CDP, type RawPage, startRawPage } from '../support/raw.ts';
 import { printComparison, verdict } from '../support/report.ts';
 
 const NOTES_IN_BATCH = 20;
@@ -24,6 +25,10 @@ const SELECTORS = {
   editor: 'iframe.tc-edit-texteditor-body',
   confirm: 'button[aria-label^="Confirm changes"]',
 };
+
+/** A closed editor stays on the page while it fades out, and a new one opens above it. */
+const NEW_EDITOR =
+  '.tc-story-river > .tc-tiddler-edit-frame[data-tiddler-title^="Draft of \'New"]:not([style*="opacity: 0"])';
 
 type Note = { title: string; tag: string; text: string };
 
@@ -45,13 +50,27 @@ const playwrightLoop = (url: string, notes: Note[]): string => `async (page) => 
 
 const agentBrowserSteps = ({ title, tag, text }: Note): string[][] => [
   ['click', SELECTORS.add],
+  ['wait', NEW_EDITOR],
   ['fill', SELECTORS.title, title],
   ['fill', SELECTORS.tag, tag],
+  // It does not wait for what it clicks to stop moving.
+  ['wait', '--fn', '!document.getAnimations().length'],
   ['click', SELECTORS.addTag],
   ['click', SELECTORS.editor],
   ['keyboard', 'inserttext', text],
   ['click', SELECTORS.confirm],
 ];
+
+async function rawNotes(page: RawPage, url: string, notes: Note[]): Promise<void> {
+  await page.open(url);
+  for (const { title, tag, text } of notes) {
+    await page.click(SELECTORS.add);
+    await page.fill({ [`${NEW_EDITOR} ${SELECTORS.title}`]: title, [SELECTORS.tag]: tag });
+    await page.click(SELECTORS.addTag);
+    await page.fill({ [`${SELECTORS.editor} >> textarea`]: text });
+    await page.click(SELECTORS.confirm);
+  }
+}
 
 /** As an agent works with the default tools: it looks at the page before it can name anything on it. */
 async function noteByLooking(mcp: McpPeer, url: string, { title, tag, text }: Note): Promise<number> {
@@ -89,11 +108,12 @@ export async function run(): Promise<void> {
   );
   const server = await generatedServer(learned);
   const ways = [server, await throughRouter(learned), await overHttp(learned), await commandLine(learned)];
-  const [script, fastest, byDefault, agent] = [
+  const [script, fastest, byDefault, agent, raw] = [
     await playwrightPage(),
     await startPlaywrightMcp(PLAYWRIGHT_FASTEST),
     await startPlaywrightMcp(),
     await startAgentBrowser(),
+    await startRawPage(),
   ];
 
   async function untilStored(notes: Array<Partial<Note>>): Promise<void> {
@@ -190,6 +210,7 @@ export async function run(): Promise<void> {
       batchOf('agent-browser, batch', 'peer', (notes) =>
         agent.batch([['open', url], ['wait', SELECTORS.add], ...notes.flatMap(agentBrowserSteps)]),
       ),
+      batchOf(RAW_CDP, 'shown', (notes) => rawNotes(raw, url, notes).then(() => ({ text: '', tokens: () => 0 }))),
     ];
     printComparison(
       `${NOTES_IN_BATCH} notes, stored`,
@@ -197,6 +218,6 @@ export async function run(): Promise<void> {
       TARGETS.batch,
     );
   } finally {
-    await Promise.allSettled([...ways, script, fastest, byDefault, agent, wiki].map((each) => each.close()));
+    await Promise.allSettled([...ways, script, fastest, byDefault, agent, raw, wiki].map((each) => each.close()));
   }
 }

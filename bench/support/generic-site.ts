@@ -33,19 +33,36 @@ const TELL = `<script>
   const opened = new Promise((resolve) => socket.onopen = resolve);
   const tell = (what) => location.search ? fetch('/told', { method: 'POST', body: what }) : opened.then(() => socket.send(what));
 </script>`;
-const rows = Array.from(
-  { length: ROWS },
-  (_, row) =>
-    `<tr data-row="${row}"><td>Order ${row}<td>Customer ${row % 97}<td>${row * 3} EUR<td><button>Approve</button>`,
-);
-const inputs = FIELDS.map((label, at) => `<p><label>${label} <input id="f${at}" name="f${at}"></label>`);
+/** The pages under `/large` hold this many times as much. */
+export const LARGER = 10;
+
+export const labelOf = (at: number): string =>
+  `${FIELDS[at % FIELDS.length]}${at < FIELDS.length ? '' : ` of guest ${Math.floor(at / FIELDS.length)}`}`;
+
+function tableOf(length: number): string {
+  const rows = Array.from(
+    { length },
+    (_, row) =>
+      `<tr data-row="${row}"><td>Order ${row}<td>Customer ${row % 97}<td>${row * 3} EUR<td><button>Approve</button>`,
+  );
+  return `${TELL}<table onclick="tell(event.target.closest('tr').dataset.row)">${rows.join('')}</table>`;
+}
+
+function formOf(length: number): string {
+  const inputs = Array.from(
+    { length },
+    (_, at) => `<p><label>${labelOf(at)} <input id="f${at}" name="f${at}"></label>`,
+  );
+  return `<form method="post" action="/apply">${inputs.join('')}<button id="send">Submit</button></form>`;
+}
 
 export async function startGenericSite() {
   const events = new EventEmitter();
   const site = await startSite({
     '/simple': `${TELL}<button id="add" onclick="tell('clicked'); count.textContent++">Add</button> <output id="count">0</output>
       <label>Title <input id="note" oninput="tell(value)"></label>`,
-    '/form': `<form method="post" action="/apply">${inputs.join('')}<button id="send">Submit</button></form>`,
+    '/form': formOf(FIELDS.length),
+    '/large/form': formOf(FIELDS.length * LARGER),
     '/items': `<label>Item <input id="item"></label> <button id="add">Add</button><ul id="list"></ul><script>
       add.onclick = async () => {
         const text = item.value;
@@ -53,7 +70,8 @@ export async function startGenericSite() {
         await fetch('/told', { method: 'POST', body: text });
         list.append(Object.assign(document.createElement('li'), { textContent: text }));
       };</script>`,
-    '/table': `${TELL}<table onclick="tell(event.target.closest('tr').dataset.row)">${rows.join('')}</table>`,
+    '/table': tableOf(ROWS),
+    '/large/table': tableOf(ROWS * LARGER),
     'POST /told': ({ body }) => ({ heard: events.emit(`told ${body}`) }),
     'POST /apply': ({ body }) =>
       `<h1>Thank you</h1><!-- ${events.emit(`told ${[...new URLSearchParams(body).values()].join()}`)} -->`,

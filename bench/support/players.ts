@@ -1,7 +1,8 @@
 // Each tool's best way of doing the tasks on the benchmark's site. We name things by label; the fast peers get selectors.
-import { FIELDS } from './generic-site.ts';
+import { labelOf } from './generic-site.ts';
 import type { Contender } from './measure.ts';
 import type { AgentBrowser, Answer, McpPeer } from './peers.ts';
+import { RAW_CDP, type RawPage } from './raw.ts';
 
 /** One tool's way of doing each task. */
 export interface Player extends Pick<Contender, 'name' | 'part'> {
@@ -31,7 +32,7 @@ export const webmcp = (mcp: McpPeer): Player => ({
   form: (pageUrl, values) =>
     mcp.call('geometra_submit_form', {
       pageUrl,
-      valuesByLabel: Object.fromEntries(FIELDS.map((label, at) => [label, values[at]])),
+      valuesByLabel: Object.fromEntries(values.map((value, at) => [labelOf(at), value])),
     }),
   row: (row) => mcp.call('geometra_click', { role: 'button', name: 'Approve', itemText: `Order ${row}` }),
   close: () => mcp.close(),
@@ -45,7 +46,7 @@ export const webmcpLookingFirst =
       () => mcp.call('geometra_connect', { pageUrl }),
       () =>
         mcp.call('geometra_submit_form', {
-          valuesByLabel: Object.fromEntries(FIELDS.map((label, at) => [label, values[at]])),
+          valuesByLabel: Object.fromEntries(values.map((value, at) => [labelOf(at), value])),
         }),
     );
 
@@ -79,7 +80,7 @@ export const playwrightDefault = (mcp: McpPeer): Player => ({
       () => mcp.call('browser_snapshot', {}),
       (snapshot) => {
         const refs = [...snapshot.matchAll(/textbox .*\[ref=(\w+)\]/g)].map(([, ref]) => ref);
-        const fields = FIELDS.map((name, at) => ({ name, type: 'textbox', target: refs[at], value: values[at] }));
+        const fields = values.map((value, at) => ({ name: labelOf(at), type: 'textbox', target: refs[at], value }));
         return mcp.call('browser_fill_form', { fields });
       },
       () => mcp.call('browser_click', { target: '#send' }),
@@ -99,6 +100,25 @@ export function agentBrowser(cli: AgentBrowser): Player {
       cli.batch([['open', url], ...values.map((value, at) => ['fill', `#f${at}`, value]), ['click', '#send']]),
     row: (row) => cli.batch([['click', rowButton(row)]]),
     close: () => cli.close(),
+  };
+}
+
+export function rawCdp(page: RawPage): Player {
+  const done = async (work: Promise<void>): Promise<Answer> => work.then(() => ({ text: '', tokens: () => 0 }));
+  async function sendForm(url: string, values: string[]): Promise<void> {
+    await page.open(url);
+    await page.fill(Object.fromEntries(values.map((value, at) => [`#f${at}`, value])));
+    await page.click('#send', true);
+  }
+  return {
+    name: RAW_CDP,
+    part: 'shown',
+    open: (url) => done(page.open(url)),
+    click: () => done(page.click('#add')),
+    fill: (text) => done(page.fill({ '#note': text })),
+    form: (url, values) => done(sendForm(url, values)),
+    row: (row) => done(page.click(rowButton(row))),
+    close: () => page.close(),
   };
 }
 

@@ -123,7 +123,8 @@ export class Attempt {
     );
     this.visit = mayResume ? await resume(driver, url, overwrites, plan.pace === 'batch') : undefined;
     this.isResumed = this.visit !== undefined;
-    if (this.visit) return;
+    // This page has loaded, so there is nothing to slow down by getting ready now.
+    if (this.visit) return void plan.traffic.beforeInput(driver.tab);
     const began = performance.now();
     await driver.navigate(url);
     this.visit = { document: await driver.mainFrame(), opened: url, home: driver.tab.url, loadedAt: began, loadMs: 0 };

@@ -7,13 +7,11 @@ import { type RowsShape, showsQuery } from '../page/targets/fingerprint.ts';
 import type { Bookmark, Line, Sheet } from '../page/targets/sheets.ts';
 import { refuseFailedRequests } from './failed-requests.ts';
 import { textOf } from './lines.ts';
-import { mayBringRows } from './paging.ts';
 import { carrierOf, fitsRequest } from './requests.ts';
+import { SETTLE_MS, unansweredAtRest } from './resting.ts';
 import { refuseSignInPage } from './sign-in.ts';
 import type { Traffic } from './traffic.ts';
 
-/** A page that has not come to rest by then never will. */
-const SETTLE_MS = 3000;
 const SPINNER_PATIENCE_MS = 8000;
 /** With the page at rest for this long plus twice the demonstrated wait, nothing more is coming. */
 const PATIENCE_MS = 150;
@@ -95,20 +93,14 @@ async function settledSheet(reading: Reading): Promise<{ sheet: FrameSheet; isSt
   const patience = PATIENCE_MS + Math.min(2 * (shape.appearsMs ?? 0), SETTLE_MS);
   let shown = '';
   for (let restingSince = began; ; ) {
-    const isSettled = await driver.settle({ withinMs: SETTLE_MS, drawn: true });
+    const unanswered = await unansweredAtRest(driver, began);
     const sheet = await currentSheet(reading);
     const hasRows = sheet.lines.length > 0;
     const isLoading = await driver.ask('showsLoading', hasRows);
     driver.deadline.waitingFor = 'the rows to load';
-    const isAwaited =
-      !isSettled &&
-      driver
-        .awaitedRequests()
-        .some(
-          (exchange) =>
-            mayBringRows(exchange, performance.now() - began) &&
-            (exchange.navigates || !hasRows || !request || fitsRequest(request, exchange)),
-        );
+    const isAwaited = unanswered.some(
+      (exchange) => exchange.navigates || !hasRows || !request || fitsRequest(request, exchange),
+    );
     const now = performance.now();
     const isBusy = isAwaited || (isLoading && now - began < (hasRows ? SETTLE_MS : SPINNER_PATIENCE_MS));
     if (isBusy || shown !== sheet.bookmark.digest) restingSince = now;

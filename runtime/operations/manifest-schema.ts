@@ -24,11 +24,18 @@ const oneKindOf = (propertyName: string, oneOf: Schema[]): Schema => ({
   oneOf,
 });
 
-const strings = list(string);
-const text: Schema = { anyOf: [string, list({ anyOf: [string, object({ param: identifier })] })] };
-const target = object({ ref }, { role: string, name: text, text, item: list(text) });
+const $defs: Record<string, Schema> = {};
+/** A part that is used often is compiled once. Written out each time, they take a tenth of a second longer. */
+function shared(name: string, schema: Schema): Schema {
+  $defs[name] = schema;
+  return { $ref: `#/$defs/${name}` };
+}
+
+const strings = shared('strings', list(string));
+const text = shared('text', { anyOf: [string, list({ anyOf: [string, object({ param: identifier })] })] });
+const target = shared('target', object({ ref }, { role: string, name: text, text, item: list(text) }));
 const likeness = { features: strings, rivals: list(strings) };
-const slot = object({ ...likeness, up: number }, { pattern: { type: 'string', maxLength: 300 } });
+const slot = shared('slot', object({ ...likeness, up: number }, { pattern: { type: 'string', maxLength: 300 } }));
 
 const fingerprint = object(likeness, {
   namesakes: list(strings),
@@ -121,7 +128,7 @@ const operation = object({
   background: strings,
 });
 
-export const manifestSchema = object(
+const manifest = object(
   {
     formatVersion: number,
     app: { type: 'string', pattern: '^[\\w.-]{1,100}$' },
@@ -132,3 +139,5 @@ export const manifestSchema = object(
   },
   { url: address },
 );
+
+export const manifestSchema: Schema = { ...manifest, $defs };

@@ -8,19 +8,15 @@ import { isPlainRead } from '../browser/writes.ts';
 import type { Way } from '../page/targets/pagers.ts';
 import { dismissBanner } from './banners.ts';
 import { refuseFailedRequests } from './failed-requests.ts';
+import { SETTLE_MS, unansweredAtRest } from './resting.ts';
 import { refuseSignInPage } from './sign-in.ts';
 import type { Traffic } from './traffic.ts';
 
-const SETTLE_MS = 3000;
 const LOADING_PATIENCE_MS = 8000;
 /** With the page at rest for this long and no other rows, the way leads nowhere. */
 const PATIENCE_MS = { press: 1200, scrollAgain: 400, scroll: 0 };
 /** Kept back from the deadline, beside the time for one more turn, to give an answer. */
 const ANSWERING_MS = 1500;
-
-/** A script that is slow to arrive is seldom the one that brings rows. */
-export const mayBringRows = ({ type }: Exchange, waitedMs: number): boolean =>
-  type !== 'Script' || waitedMs < SETTLE_MS;
 
 /** Looks at the list, and gives what it shows if that has changed. */
 export type Look<T> = (way: Way) => Promise<T | undefined>;
@@ -128,11 +124,10 @@ export class Pager {
     const isExpected = way.hasRoom === true && this.turns > 0;
     const patience = PATIENCE_MS[way.kind !== 'scroll' ? 'press' : this.turns ? 'scrollAgain' : 'scroll'];
     for (let restingSince = began, looks = 1; ; looks++) {
-      const isSettled = await driver.settle({ withinMs: SETTLE_MS, drawn: true });
+      const isAwaited = (await unansweredAtRest(driver, began)).length > 0;
       await driver.loaded();
       const elapsed = performance.now() - began;
       const [seen, showsLoading] = await Promise.all([look(way), driver.ask('showsLoading', true)]);
-      const isAwaited = !isSettled && driver.awaitedRequests().some((exchange) => mayBringRows(exchange, elapsed));
       // The list's own request may be taken for a poll, since it is sent again and again.
       const isAsking = sent.some(({ type, endedAt }) => /XHR|Fetch/.test(type) && endedAt === undefined);
       const isLoading =

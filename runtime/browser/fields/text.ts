@@ -20,12 +20,7 @@ const insert: Way = async (task, text) => {
   await (text ? task.driver.input.insertText(text) : task.driver.input.press('Backspace'));
 };
 
-const endOnKey: Way = async (task, text) => {
-  const last = /[^\n\t]$/u.exec(text.slice(-2))?.[0] ?? '';
-  if (!text) return clear(task);
-  await task.call('replaceText', task.job, text.slice(0, text.length - last.length));
-  await (last ? task.driver.input.type(last) : task.driver.input.press('End'));
-};
+const endOnKey: Way = ({ driver: { input }, job: { lastKey } }) => (lastKey ? input.type(lastKey) : input.press('End'));
 
 const typeKeys: Way = async (task, text) => {
   const { driver } = task;
@@ -39,8 +34,9 @@ const typeKeys: Way = async (task, text) => {
 
 /** Tries each way of entering `text` until the field holds it. */
 async function enterText(task: Task, text: string): Promise<Proof> {
-  const { keys, typingDelayMs, leave } = task.job.options;
-  const ways = typingDelayMs ? [typeKeys] : [keys ? endOnKey : insert, ...(text.length <= MOST_KEYS ? [typeKeys] : [])];
+  const { typingDelayMs, leave } = task.job.options;
+  const first = task.job.lastKey === undefined ? insert : endOnKey;
+  const ways = typingDelayMs ? [typeKeys] : [first, ...(text.length <= MOST_KEYS ? [typeKeys] : [])];
   let proof: Proof = { refused: 'did not keep the value' };
   task.changed = true;
   for (const way of ways) {

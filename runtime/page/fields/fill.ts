@@ -56,6 +56,8 @@ export interface Job extends Request {
   multiple: boolean;
   /** What to type, where that is not the value as it was given. */
   text?: string;
+  /** The text is in place but for this character, which is to be a real key. */
+  lastKey?: string;
   /** The day to pick from a calendar, where the format to type is unknown. */
   day?: Day;
 }
@@ -118,7 +120,12 @@ function fillText(widget: Widget, request: Request): Verdict {
       refused: `takes at most ${field.maxLength} characters, and would truncate these ${text.length}`,
     });
   const retype = (now: Widget): Outcome => ({ job: { ...jobFor(now, request, before), text } });
-  if (keys || typingDelayMs) return () => retype(widget);
+  if (typingDelayMs || (keys && !text)) return () => retype(widget);
+  if (keys) {
+    const lastKey = /[^\n\t]$/u.exec(text.slice(-2))?.[0] ?? '';
+    replaceText(field, text.slice(0, text.length - lastKey.length));
+    return () => ({ job: { ...jobFor(widget, request, before), text, lastKey } });
+  }
   replaceText(field, text);
   return judge(widget, request, text, 'exact', retype, before);
 }
