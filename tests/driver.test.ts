@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Deadline } from '../runtime/base/deadline.ts';
 import { Browser } from '../runtime/browser/browser.ts';
@@ -19,6 +20,7 @@ beforeAll(async () => {
     '/framed': () => `<div style="height:3000px"></div><iframe src="http://other.test:${site.port}/"></iframe>`,
     '/covered': `${BUTTON}<div style="position:fixed;inset:0">We use cookies</div>`,
     '/polling': `${BUTTON}<script>(function poll() { fetch('/').then(() => setTimeout(poll, 20)); })()</script>`,
+    '/clinging': '<script>onbeforeunload = () => {}; for (const end = Date.now() + 30; Date.now() < end; );</script>',
     'POST /pressed': () => ({}),
   });
 });
@@ -70,4 +72,14 @@ test('a covered button is refused, and the cover is named', () =>
     await expect(driver.input.click(await buttonIn(await driver.mainFrame()))).rejects.toThrow(
       /covered by "We use cookies"/,
     );
+  }));
+
+test('a page that is reloading itself does not hold up the next navigation', () =>
+  drive('/clinging', async (driver) => {
+    for (let delayMs = 0; delayMs < 40; delayMs += 4) {
+      await driver.send('Runtime.evaluate', { expression: 'location.reload()' });
+      await pause(delayMs);
+      await driver.navigate(`${site.url}/clinging?${delayMs}`);
+      expect(driver.tab.url).toBe(`${site.url}/clinging?${delayMs}`);
+    }
   }));

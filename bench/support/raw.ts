@@ -59,7 +59,9 @@ export async function startRawPage(): Promise<RawPage> {
     ) as Point;
   }
   return {
-    open: async (url) => void (await Promise.all([nextDocument(), page.send('Page.navigate', { url })])),
+    async open(url) {
+      await Promise.all([nextDocument(), page.send('Page.navigate', { url })]);
+    },
     async click(selector, loads) {
       const press = { ...(await inPage({}, selector)), button: 'left', clickCount: 1 } as const;
       const types = ['mousePressed', 'mouseReleased'] as const;
@@ -68,7 +70,9 @@ export async function startRawPage(): Promise<RawPage> {
         ...types.map((type) => page.send('Input.dispatchMouseEvent', { type, ...press })),
       ]);
     },
-    fill: async (texts) => void (await inPage(texts)),
+    async fill(texts) {
+      await inPage(texts);
+    },
     close: () => root.disconnect().then(() => browser.close()),
   };
 }

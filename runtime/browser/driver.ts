@@ -1,3 +1,5 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Protocol } from 'devtools-protocol';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import type { Deadline } from '../base/deadline.ts';
 import { Failure, refusal } from '../base/failure.ts';
@@ -13,6 +15,8 @@ type Commands = ProtocolMapping.Commands;
 
 /** How long one wait inside a page lasts before Node looks at the tab again. */
 export const WAIT_SLICE_MS = 200;
+
+const MOST_RETRIES = 2;
 
 const REMEDIES: Record<string, string> = {
   'net::ERR_INVALID_AUTH_CREDENTIALS': ' It asks for HTTP authentication: set WEBMCP_HTTP_AUTH.',
@@ -180,18 +184,18 @@ export class Driver {
     );
   }
 
-  private async load(url: string, mayRetry = true): Promise<void> {
+  private async load(url: string, retries = MOST_RETRIES): Promise<void> {
     this.tab.noteAction();
     const { gate } = this.tab;
     if (gate) await this.deadline.race(gate.beginLoad());
     const before = this.tab.frames.main;
-    const { errorText, loaderId, isDownload } = await this.send('Page.navigate', { url });
-    const isOvertaken = this.tab.navigating || this.tab.frames.main !== before;
-    // Chrome drops a navigation for another that is under way, such as that of a cancelled call.
-    if (errorText === 'net::ERR_ABORTED' && !isDownload && isOvertaken && mayRetry) {
-      await this.mainFrame();
-      return this.load(url, false);
+    const answer = this.send('Page.navigate', { url });
+    if (retries && (await this.isOvertaken(answer, before))) {
+      // Chrome ignores a navigation to the address that it is already on its way to.
+      await this.send('Page.stopLoading').catch(() => {});
+      return this.load(url, retries - 1);
     }
+    const { errorText, loaderId } = await answer;
     if (errorText && errorText !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE')
       throw refusal(`${url} could not be opened: ${errorText}.${REMEDIES[errorText] ?? ''}`);
     if (!loaderId && this.tab.network.isPostedTo) {
@@ -202,6 +206,19 @@ export class Driver {
     if (!loaderId) await this.send('Page.reload');
     while (this.tab.frames.main === before) await this.nextChange();
     await this.loaded();
+  }
+
+  /**
+   * Chrome drops a navigation for another that is under way, such as that of a cancelled call. If the other is just
+   * arriving, and the page has a `beforeunload` listener, Chrome never answers ours at all.
+   */
+  private async isOvertaken(answer: Promise<Protocol.Page.NavigateResponse>, before?: Frame): Promise<boolean> {
+    const { tab } = this;
+    for (let hasOtherDocument = false; ; hasOtherDocument = (tab.frames.main ?? before) !== before) {
+      const ended = await Promise.race([answer, pause(WAIT_SLICE_MS, undefined, { ref: false })]);
+      if (ended) return ended.errorText === 'net::ERR_ABORTED' && !ended.isDownload;
+      if (hasOtherDocument && !tab.navigating) return true;
+    }
   }
 
   /** The unanswered requests that our last action may have caused. */
