@@ -10,7 +10,7 @@ const BY_CONTENT: Array<[string, RegExp]> = [
 ];
 
 /** `record` is the name of one of the list's records. */
-export function withNamedColumns(list: List, record?: string): List {
+export function withNamedColumns(list: List, record: string): List {
   const cells = list.rows.flat();
   const nameSlot = cells.find(({ text }) => text === record)?.slot;
   const nameOf = (cell: Cell): string => {

@@ -100,6 +100,9 @@ export class Explorer {
       route.record || verbIn(route.label) || /^settings?$/i.test(route.label)
         ? []
         : news.lists.filter((list, index) => index === 0 || isPlural(nounIn(list.heading))).slice(0, MOST_LISTS);
+    const contents = `${new URL(sight.url).pathname} ${lists[0]?.names.join()}`;
+    // One list may have two addresses that differ only in their query.
+    if (isLoaded && lists.length && !frontier.isNew(contents) && new URL(sight.url).hash === '') return;
     const noun = route.record ? route.noun : nounOf(route, sight) || route.noun;
     const here = { ...route, noun, listUrl: route.listUrl ?? route.url };
     // One record outside a table, or a list with no name, may be a selection or a feed. Others are better ways in.

@@ -1,6 +1,6 @@
 // Demonstrates lists, search boxes and filters. These really run, since they change nothing.
 import { snakeCase, words } from '../../runtime/base/text.ts';
-import { type Control, MOST_NAMES, type View } from '../../runtime/page/explore/view.ts';
+import { type Control, MOST_NAMES, type RecordList, type View } from '../../runtime/page/explore/view.ts';
 import type { List } from '../../runtime/page/record/events.ts';
 import type { Trace } from '../record/trace.ts';
 import { withNamedColumns } from './columns.ts';
@@ -51,6 +51,29 @@ export function borrowedTable({ ending, hints }: Trace): List[] {
   }));
 }
 
+/** Those of a page's repeated structures that may be the list of `seen` records which has this one. */
+function listsOf(lists: List[], record: string, seen: number): List[] {
+  // A feed beside the list may mention the same records.
+  const sized = lists.filter(
+    (list) => (seen >= MOST_NAMES || list.count <= seen * 1.5 + 1) && (isTable(list) || slotCount(list) <= MOST_PARTS),
+  );
+  // A table's cell may say more after the name.
+  const exact = sized.filter((list) =>
+    list.rows.flat().some(({ text }) => (isTable(list) ? text.startsWith(record) : text === record)),
+  );
+  return (exact.length ? exact : sized).map((list) => withNamedColumns(list, record));
+}
+
+/** Under `Accounts`, a table in which several rows have one account lists what is in the accounts. */
+function ofEntries(name: string, lists: List[]): string {
+  const [, verb, things = '', filter = ''] = /^([a-z]+)_(.+?)(_by_.*)?$/.exec(name) ?? [];
+  const repeats = ({ rows }: List): boolean => {
+    const texts = rows.flat().flatMap((cell) => (cell.name === singular(things) && cell.text) || []);
+    return new Set(texts).size * 2 <= texts.length && texts.length > 2;
+  };
+  return lists.some(repeats) ? `${verb}_${singular(things)}_entries${filter}` : name;
+}
+
 async function keep(
   outing: Outing,
   names: string[],
@@ -63,19 +86,14 @@ async function keep(
   const returns = shown.filter((each) => typeof each === 'string').slice(0, 3);
   const borrowed = shown.filter((each) => typeof each !== 'string');
   const trace = await scout.trace({ app, name: '', hints: { values: { ...route.values, ...values }, returns } });
-  const things = spoken((findings.freeName(names) ?? '').replace(/^[a-z]+_|_by_.*/g, ''));
-  // A feed beside the list may mention the same records.
-  const sized = trace.ending.lists.filter(
-    (list) => (seen >= MOST_NAMES || list.count <= seen * 1.5 + 1) && (isTable(list) || slotCount(list) <= MOST_PARTS),
-  );
-  // A table's cell may hold the record's commands after its name.
-  const [name = ''] = returns;
-  const exact = sized.filter((list) =>
-    list.rows.flat().some(({ text }) => (isTable(list) ? text.startsWith(name) : text === name)),
-  );
-  const named = (list: List): List => withNamedColumns(list, returns[0]);
-  const ending = { ...trace.ending, lists: borrowed.length ? borrowed : (exact.length ? exact : sized).map(named) };
-  return findings.add(names, {
+
+  const ending = {
+    ...trace.ending,
+    lists: borrowed.length ? borrowed : listsOf(trace.ending.lists, returns[0] ?? '', seen),
+  };
+  const fitting = names.map((name) => ofEntries(name, ending.lists));
+  const things = spoken((findings.freeName(fitting) ?? '').replace(/^[a-z]+_|_by_.*/g, ''));
+  return findings.add(fitting, {
     ...trace,
     steps: trace.steps.map((step) => ({ ...step, untouched: undefined })),
     ending,
@@ -88,10 +106,9 @@ async function keep(
 export const keepList = (outing: Outing, shown: string[] | List[]): Promise<Trace | undefined> =>
   keep(outing, namesFor('list', outing), (things) => `List the ${things}.`, {}, shown);
 
-async function isNarrowedTo(record: string, { scout, sight }: Outing): Promise<boolean> {
-  const before = sight.lists.find(({ names }) => names.includes(record))?.names ?? [];
-  const left = await scout.driver.ask('namesShown', before);
-  return left.includes(record) && left.length < before.length;
+async function isNarrowedTo(record: string, { names }: RecordList, { scout }: Outing): Promise<boolean> {
+  const left = await scout.driver.ask('namesShown', names);
+  return left.includes(record) && left.length < names.length;
 }
 
 export async function demonstrateSearch(outing: Outing, box: SearchBox, record: string | List[]): Promise<void> {
@@ -108,6 +125,11 @@ export async function demonstrateSearch(outing: Outing, box: SearchBox, record: 
           .filter((word) => !segmentsOf(sight.url).includes(word))
           .sort((a, b) => b.length - a.length)[0] ?? record)
       : 'sampleqz';
+  // One or two rows are too few to be known as a grid, so its shape is taken before the search.
+  const grid = sight.lists.find((list) => list.isGrid && typeof record === 'string' && list.names.includes(record));
+  const whole =
+    grid &&
+    listsOf((await scout.driver.ask('finalView', [record as string])).lists, record as string, grid.names.length);
   await scout.fill({ frame: sight.frame, id: box.id }, query, { plain: true });
   const listed = ({ lists }: Sight): string => JSON.stringify(lists.map((list) => list.names));
   const results = async (): Promise<Sight> => {
@@ -121,8 +143,9 @@ export async function demonstrateSearch(outing: Outing, box: SearchBox, record: 
     after = await results();
   }
   const found = after.lists.find((list) => typeof record === 'string' && list.names.includes(record));
-  // One or two rows are too few to be known as a list by their layout.
-  const isFound = typeof record !== 'string' || found !== undefined || (await isNarrowedTo(record, outing));
+
+  const isFound =
+    typeof record !== 'string' || found !== undefined || (grid && (await isNarrowedTo(record, grid, outing)));
   if (!isFound || (after.url === sight.url && listed(after) === listed(sight))) {
     const why = scout.held.length
       ? 'It searches with a request that could be a write.'
@@ -134,8 +157,8 @@ export async function demonstrateSearch(outing: Outing, box: SearchBox, record: 
     names,
     (things) => `Search ${things} for a text.`,
     { query },
-    typeof record === 'string' ? [record] : record,
-    found?.names.length ?? MOST_NAMES,
+    whole ?? (typeof record === 'string' ? [record] : record),
+    found?.names.length,
   );
 }
 

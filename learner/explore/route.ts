@@ -8,6 +8,9 @@ import type { Way } from './scout.ts';
 /** In an app with one address, these keys say which page is meant. */
 const PAGE_KEY = /^(page|view|tab|section|type|post_type|taxonomy|id)$/i;
 
+/** Numbers under these keys say how much of a list is shown, or that something is switched on. */
+const COUNTS = /page|limit|size|offset|start|^(n|o|v|(is|has|show|no)_?\w+)$/i;
+
 export interface Route extends Way {
   /** What the link or button that led here says. */
   label: string;
@@ -48,7 +51,9 @@ export const segmentsOf = (address: string): string[] => {
 export const idsIn = (address: string): string[] => [
   ...segmentsOf(address).filter((segment) => looksGenerated(segment) && !/^(v\d|oauth2|2fa)$/.test(segment)),
   ...[...new URL(address).searchParams]
-    .filter(([key, value]) => /id$|^post$/i.test(key) && looksGenerated(value))
+    .filter(
+      ([key, value]) => (/id$/i.test(key) && looksGenerated(value)) || (/^[1-9]\d*$/.test(value) && !COUNTS.test(key)),
+    )
     .map(([, value]) => value),
 ];
 

@@ -2,6 +2,7 @@
 import type { Deadline } from '../../runtime/base/deadline.ts';
 import { Failure } from '../../runtime/base/failure.ts';
 import { quote } from '../../runtime/base/text.ts';
+import { originOf } from '../../runtime/base/urls.ts';
 import { Driver } from '../../runtime/browser/driver.ts';
 import { type SetOptions, setField, type Value } from '../../runtime/browser/fields/set-field.ts';
 import type { Frame, Handle } from '../../runtime/browser/frames.ts';
@@ -18,7 +19,7 @@ const LOAD_SETTLE_MS = 4000;
 const PRESS_SETTLE_MS = 2000;
 /** An app that saves in the background does so within this time. */
 const WRITE_PATIENCE_MS = 2500;
-const START_PATIENCE_MS = 20_000;
+const START_PATIENCE_MS = 30_000;
 const SPINNER_PATIENCE_MS = 5000;
 /** After so many that never stopped, the app's spinners are taken for decoration. */
 const MOST_SPINNERS = 2;
@@ -63,6 +64,10 @@ export class WayLost extends Failure {
     super('state_error', `${quote(label)} was not there the second time.`);
   }
 }
+
+/** A splash screen may have a link to its maker. */
+const isBare = ({ url, controls, forms, lists }: Sight): boolean =>
+  !forms.length && !lists.length && controls.every(({ href }) => href && originOf(href) !== originOf(url));
 
 export class Scout {
   /** A prompt was answered with `PROMPT_ANSWER`. */
@@ -155,10 +160,10 @@ export class Scout {
       await driver.settle({ withinMs: LOAD_SETTLE_MS, drawn: true });
       const sight = await this.look();
       const waitedMs = performance.now() - began;
-      const isStarting = !sight.controls.length && (await driver.ask('pageText')).length < SHORTEST_PAGE;
       const isLoading = this.spinnersOutwaited < MOST_SPINNERS && (await driver.ask('showsLoading'));
-      const startPatience = this.hasSeenApp ? SPINNER_PATIENCE_MS : START_PATIENCE_MS;
-      if (waitedMs < (isStarting ? startPatience : isLoading ? SPINNER_PATIENCE_MS : 0)) continue;
+      const isStarting = isBare(sight) && (isLoading || !this.hasSeenApp);
+      const mayGrow = isLoading || (isBare(sight) && (await driver.ask('pageText')).length < SHORTEST_PAGE);
+      if (waitedMs < (isStarting ? START_PATIENCE_MS : mayGrow ? SPINNER_PATIENCE_MS : 0)) continue;
       this.hasSeenApp = true;
       this.spinnersOutwaited += Number(isLoading);
       return sight;

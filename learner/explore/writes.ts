@@ -29,7 +29,7 @@ export function submitOf({ buttonIds }: Form, controls: Control[]): Control | un
   const merit = ({ label, isSubmit, opensMenu, isRed }: Control): number =>
     Number(isSubmit) * 2 +
     Number(isCommittingText(label) || /^comment/i.test(label)) * 2 +
-    Number(/^(save|ok|done|confirm|create|submit)\b/i.test(label)) -
+    Number(/^(save|ok|done|confirm|create|submit|publish)\b/i.test(label)) -
     Number(/\b(and|another|continue|draft|preview|test|only)\b/i.test(label)) -
     Number(isRed || isDestructiveText(label)) * 1.5 -
     // An editor's toolbar has buttons such as "Add a table".
@@ -62,6 +62,9 @@ function chosenFields(fields: Field[], form: Form, isEdit: boolean, record?: str
   const chosen = new Map([...needed, ...(isEdit && !isAboutSecrets ? [] : secrets)].map((field) => [field, true]));
   const [first] = texts.filter(({ required }) => required).concat(texts);
   if (!isEdit && first && ![...chosen.keys()].some(isText)) chosen.set(first, true);
+  // An app may insist on a title without marking it as required.
+  const title = texts.find(({ label, filled }) => !filled && /^(\w+ )?title\W*$/i.test(label));
+  if (!isEdit && title) chosen.set(title, true);
   const others = fields.filter((field) => !chosen.has(field) && !field.secret && field.value !== record);
   const unmarked = others.filter(({ isLong, frame }) => isLong && (!form.isMarked || frame !== fields[0]?.frame));
   for (const field of unmarked) chosen.set(field, false);
@@ -79,7 +82,9 @@ function parameterFor({ label, aliases, isLong, secret }: Field, taken: Record<s
     .map(askedFor)
     .map(snakeCase)
     .find((name) => /^[a-z]\w*$/.test(name) && name.split('_').length <= 3 && name.length <= 40);
-  const base = short ?? (secret ? 'password' : isLong ? 'text' : 'name');
+  const whole = snakeCase(askedFor(label));
+  const isFit = !isPlaceholder && !isLong && /^[a-z]\w{0,29}$/.test(whole);
+  const base = short ?? (isFit ? whole : secret ? 'password' : isLong ? 'text' : 'name');
   let name = Object.hasOwn(taken, base) || /^(limit|offset|constructor)$/.test(base) ? `new_${base}` : base;
   for (let copy = 2; Object.hasOwn(taken, name); copy++) name = `${base}_${copy}`;
   return name;
@@ -106,7 +111,9 @@ function namesFor({ route, sight }: Outing, said: string[], fallbackVerb: string
   const [owner] = singular(best) === 'setting' ? Object.keys(route.values) : [];
   return [
     name(owner ?? '', best),
-    ...[route.noun, place, ...all].filter((wider) => wider !== singular(best)).map((wider) => name(wider, best)),
+    ...[route.noun, place, ...all]
+      .filter((wider) => wider && wider !== singular(best))
+      .map((wider) => name(wider, best)),
   ];
 }
 
@@ -161,7 +168,12 @@ export async function demonstrateForm(outing: Outing, form: Form): Promise<void>
     sight.forms.filter((each) => submitOf(each, sight.controls)).length === 1 || sight.before?.frame === sight.frame
       ? [route.label]
       : [];
-  const said = [...opener.filter(verbIn), submit.label, submit.hint, form.heading, ...opener];
+  // Over a button that says Update, `Comment` and `Post` are nouns.
+  const heading =
+    /^update/i.test(submit.label) && /^(comment|post|reply)/i.test(form.heading)
+      ? `Edit ${form.heading}`
+      : form.heading;
+  const said = [...opener.filter(verbIn), submit.label, submit.hint, heading, ...opener];
   const verbs = said.map(verbIn);
   const adds = verbs.some((verb) =>
     /^(create|comment|post|send|reply|invite|generate|clone|duplicate|fork)$/.test(verb ?? ''),
@@ -211,16 +223,17 @@ export async function demonstrateForm(outing: Outing, form: Form): Promise<void>
   await keep(outing, names, values, { optional, needsApproval: destroys, readBack: { expects } });
 }
 
-/** The last move was a button that writes with no form, such as a row's. `label` is what that button says. */
-export async function keepAction(outing: Outing, label: string): Promise<void> {
+/** The last move was a button that writes with no form, such as a row's. `said` is that button's label. */
+export async function keepAction(outing: Outing, said: string): Promise<void> {
   const { route, scout, findings } = outing;
+  const label = /^move\b.*\b(trash|bin)$/i.test(said) ? 'Trash' : said;
   const [verb = '', ...rest] = snakeCase(label).split('_');
   // `Add to cart` and `Mark as read` leave out what they act on.
   const isPhrase = /^(to|from|as)$/.test(rest[0] ?? '') && rest.length <= 3;
   const names = isPhrase
     ? [[verb, route.record && route.noun, ...rest].filter(Boolean).join('_')]
     : namesFor(outing, [label], verb);
-  const removes = verbIn(label) === 'delete' && !isPhrase && route.record !== undefined;
+  const removes = /^(delete|trash)$/.test(verbIn(label) ?? '') && !isPhrase && route.record !== undefined;
   if (!removes && scout.held.every(({ method }) => method === 'GET'))
     return findings.skip(names[0] as string, 'It is a link that may act as soon as it is followed, so it was not.');
   // A record's page also has the buttons of what the record is in.

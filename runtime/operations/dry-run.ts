@@ -146,7 +146,11 @@ async function rehearse(
     const failure = Failure.from(error);
     const actedAt = app?.tried.driver.tab.actedAt ?? 0;
     const cause = workspace.blocker.held.findLast((held) => isOurs(held) && held.at >= actedAt);
-    if (!cause || app?.hasReachedEnd || failure.details.existing || failure.details.authRequired)
+    // The request that proves a write may be one that the app sends on hearing of it.
+    const others = ending?.kind === 'commit' ? (ending.evidence.others ?? []) : [];
+    const leadsToProof =
+      cause && others.some(({ request, withinMs }) => withinMs === undefined && fitsRequest(request, cause));
+    if (!cause || (app?.hasReachedEnd && !leadsToProof) || failure.details.existing || failure.details.authRequired)
       throw failure.with({ wouldSend: wouldSend() });
     const request = `${cause.method} ${new URL(cause.url).pathname}`;
     const note = `Checked only as far as ${request}, which was blocked. The steps from "${String(failure.details.step)}" on come after its answer.`;

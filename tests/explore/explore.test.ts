@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { webmcp } from '../support/cli.ts';
 import { useClassroom } from '../support/teach.ts';
+import { startOffice } from './office.ts';
 import { startShop } from './shop.ts';
 
 const room = useClassroom();
@@ -11,6 +12,13 @@ let found: any;
 
 const call = (tool: string, input: object = {}, dryRun?: boolean) =>
   room.router.call('webmcp_call', { app: 'shop', tool, arguments: input, dryRun });
+const signaturesOf = ({ operations }: any) =>
+  operations
+    .map(
+      ({ name, parameters, destructive }: any) =>
+        `${destructive ? '!' : ''}${name}(${parameters.map((each: any) => each.name + (each.required ? '' : '?')).sort()})`,
+    )
+    .sort();
 const product = (name: string) => shop.data.products.find((each) => each.name === name);
 const confidenceOf = async (tool: string) =>
   (await room.router.must('webmcp_route', { app: 'shop' })).tools.find(({ name }: any) => name === tool).confidence;
@@ -28,11 +36,7 @@ afterAll(() => shop.site.close());
 
 describe('exploration', () => {
   test('finds lists, searches, forms and row actions', () => {
-    const signatures = found.operations.map(
-      ({ name, parameters, destructive }: any) =>
-        `${destructive ? '!' : ''}${name}(${parameters.map((each: any) => each.name + (each.required ? '' : '?')).sort()})`,
-    );
-    expect(signatures.sort()).toEqual([
+    expect(signaturesOf(found)).toEqual([
       '!delete_note(note)',
       '!delete_product(product)',
       'create_note(text)',
@@ -172,5 +176,56 @@ describe('an explored operation', () => {
     expect((await call('search_products', { query: 'toast' })).body.rows).toMatchObject([
       { name: 'Toaster', price: 50 },
     ]);
+  });
+});
+
+describe('an awkward app', () => {
+  let office: Awaited<ReturnType<typeof startOffice>>;
+  let explored: any;
+  const must = (tool: string, input: object = {}) =>
+    room.router.must('webmcp_call', { app: 'office', tool, arguments: input });
+
+  beforeAll(async () => {
+    office = await startOffice();
+    explored = await room.router.must('learn_explore', {
+      app: 'office',
+      url: `${office.site.url}/start`,
+      budgetMs: 240_000,
+    });
+    await room.router.must('learn_generate', { app: 'office', operations: [{ name: 'delete_ticket' }] });
+  }, 300_000);
+  afterAll(() => office.site.close());
+
+  test('gives no operation for its panels, or for a confirmation that has to be typed', () => {
+    expect(signaturesOf(explored)).toEqual([
+      '!delete_ticket(ticket)',
+      'add_to_rebuild_queue()',
+      'create_memo(due_date?,title)',
+      'list_payments()',
+      'list_tickets()',
+      'pin_ticket(ticket)',
+      'search_payments(query)',
+    ]);
+    expect(explored.skipped).toContainEqual({ name: 'delete_data', why: expect.stringContaining('typed') });
+    expect(office.site.received).toEqual([]);
+  });
+
+  test('has its tables read without their commands, whatever they are made of', async () => {
+    expect((await must('search_payments', { query: 'gar' })).rows).toMatchObject([{ name: 'Garage' }]);
+    expect((await must('list_tickets')).rows).toEqual([
+      { title: 'Printer jams', status: 'Open', urgent: true, url: expect.any(String) },
+      { title: 'Lamp flickers', status: 'Open', urgent: false, url: expect.any(String) },
+    ]);
+  });
+
+  test('is written to through its questions, in records of any folder', async () => {
+    await must('create_memo', { title: 'Lunch' });
+    await must('add_to_rebuild_queue');
+    await must('delete_ticket', { ticket: 'Lamp flickers' });
+    expect(office.data).toMatchObject({
+      memos: ['Lunch'],
+      rebuilds: 1,
+      tickets: [{ isGone: false }, { isGone: true }],
+    });
   });
 });

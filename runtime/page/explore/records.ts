@@ -13,7 +13,7 @@ const MOST_TEXTS = 1500;
 
 const LONGEST_NAME = 100;
 const TYPED_INTO = 'textarea, select, input:not([type=hidden], [type=checkbox], [type=submit], [type=button])';
-const NOT_LISTS = `${FOOTER}, ${OVERLAYS}, [role=menu], [role=tab], [role=toolbar], [role=listbox]`;
+const NOT_LISTS = `${FOOTER}, ${OVERLAYS}, thead, tfoot, [role=menu], [role=tab], [role=toolbar], [role=listbox]`;
 const ROW_COMMAND = /\b(edit|delete|remove|rename)\b/i;
 
 export interface Entry {

@@ -147,6 +147,7 @@ export function survey(): View {
         heading: headingOver(item),
         names: entries.map(({ name }) => name),
         isTable: isInGrid || hasHeadings(item),
+        isGrid: isInGrid,
       };
     }),
   };

@@ -49,6 +49,8 @@ export interface RecordList {
   names: string[];
   /** It is a table with headings, or is laid out as one. */
   isTable: boolean;
+  /** Nothing but its layout makes it a table. */
+  isGrid: boolean;
 }
 
 export interface View {

@@ -34,8 +34,9 @@ export function recordsInPlace(
   if (!slot || !features) return [];
   const reader = new FeatureReader();
   const context = features.filter(isContext);
+  const isInHead = context.some((feature) => feature.endsWith('^tag=thead'));
   return holdersIn(undefined, Boolean, MOST_EXAMINED).flatMap((holder): Array<[Element, Element]> => {
-    if (holder.localName !== valueIn(slot.features, 'tag=')) return [];
+    if (holder.localName !== valueIn(slot.features, 'tag=') || (holder.closest('thead') && !isInHead)) return [];
     const item = itemOf(holder, features, slot.up, reader);
     const isInPlace =
       item && fillsSlot(holder, item, slot, reader, false) && share(context, new Set(reader.context(item))) >= 0.8;

@@ -28,7 +28,9 @@ export interface Cell {
 
 function nameFrom(token: string): string {
   const parts = snakeCase(token).split('_');
-  return parts.findLast((part) => !GENERIC_WORD.test(part)) ?? 'text';
+  // Two letters in front are a library's prefix.
+  const isPrefix = (part: string, index: number): boolean => !index && part.length === 2 && parts.length > 1;
+  return parts.findLast((part, index) => !GENERIC_WORD.test(part) && !isPrefix(part, index)) ?? 'text';
 }
 
 /** Which part of `row` the text in `holder` is: the same answer for every row made from one template. */
@@ -188,6 +190,9 @@ const SPINNERS =
 export const saysLoading = (text: string): boolean =>
   /^(loading|searching|fetching|please wait)\b.{0,20}(…|\.\.\.)$/i.test(text);
 
+const saysStarting = (text: string): boolean =>
+  /^(initiali[sz]ing|starting up|connecting to)\b.{0,60}(…|\.\.\.)$/i.test(text);
+
 function isInWindow(element: Element): boolean {
   const { top, bottom, left, width } = element.getBoundingClientRect();
   const shown = elementAt(left + width / 2, Math.min(innerHeight - 1, (Math.max(top, 0) + bottom) / 2));
@@ -198,7 +203,7 @@ function isInWindow(element: Element): boolean {
 export function showsLoading(inView = false): boolean {
   const signs = [
     ...queryAll(SPINNERS).filter((element) => isVisible(element) && element.checkVisibility({ opacityProperty: true })),
-    ...holdersIn(undefined, saysLoading, 50),
+    ...holdersIn(undefined, (text) => saysLoading(text) || saysStarting(text), 50),
   ];
   return inView ? signs.some(isInWindow) : signs.length > 0;
 }
