@@ -33,9 +33,9 @@ function printResult(result: Result, format: Format): void {
   } else if (format === 'csv') {
     printRows([result], format);
   } else {
-    const lines = Object.entries(facts).map(
-      ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
-    );
+    const lines = Object.entries(facts)
+      .filter(([, value]) => value !== undefined)
+      .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`);
     console.log(plain(['Done.', ...lines].join('\n')));
   }
 }
