@@ -3,6 +3,7 @@ import { strict as assert } from 'node:assert';
 import { startDesk, valuesFor, type Way } from '../../tests/faults/desk.ts';
 import { startBrowser } from '../../tests/support/browser.ts';
 import { startRouter } from '../../tests/support/mcp.ts';
+import { learnDesk } from '../support/desk.ts';
 import { browserMb, residentMb } from '../support/memory.ts';
 import { figure, printTable } from '../support/report.ts';
 
@@ -21,12 +22,7 @@ export async function run(): Promise<void> {
     () => callApp('run_script', { script: 'by_form; return inPage(() => document.title)' }),
   ];
   try {
-    for (const way of WAYS) {
-      const { url, act, ...stop } = desk.lesson(way);
-      await browser.asPerson((await router.must('learn_start', { app: 'desk', url })).targetId, act);
-      await router.must('learn_stop', stop);
-    }
-    await router.must('learn_generate', { app: 'desk' });
+    await learnDesk({ desk, browser, router }, WAYS);
     const rows = [['Calls', 'Router, MB', 'Browser, MB']];
     for (let call = 1; call <= CALLS; call++) {
       await round[(call - 1) % round.length]?.(`call${call}`);

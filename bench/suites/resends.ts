@@ -3,6 +3,7 @@ import { strict as assert } from 'node:assert';
 import { startDesk, valuesFor, type Way } from '../../tests/faults/desk.ts';
 import { startBrowser } from '../../tests/support/browser.ts';
 import { startMcp, startRouter } from '../../tests/support/mcp.ts';
+import { learnDesk } from '../support/desk.ts';
 import { measure } from '../support/measure.ts';
 import { printComparison } from '../support/report.ts';
 
@@ -14,12 +15,7 @@ export async function run(): Promise<void> {
   const router = await startRouter(env);
   const servers = [router];
   try {
-    for (const way of WAYS) {
-      const { url, act, ...stop } = desk.lesson(way);
-      await browser.asPerson((await router.must('learn_start', { app: 'desk', url })).targetId, act);
-      await router.must('learn_stop', stop);
-    }
-    const { path } = await router.must('learn_generate', { app: 'desk' });
+    const path = await learnDesk({ desk, browser, router }, WAYS);
     const settings = Object.entries({
       'A new connection': await startMcp([path], env),
       'WEBMCP_REUSE_CONNECTIONS=1': await startMcp([path], { ...env, WEBMCP_REUSE_CONNECTIONS: '1' }),

@@ -1,4 +1,4 @@
-// What ten times the page, and ten times the recording, cost.
+// What ten times the page, and ten times the recording, cost in processor time, which other work does not inflate.
 import { strict as assert } from 'node:assert';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import { startBrowser, type TestBrowser } from '../../tests/support/browser.ts';
 import { type Mcp, startRouter } from '../../tests/support/mcp.ts';
 import { type Site, startSite } from '../../tests/support/site.ts';
 import { residentMb } from '../support/memory.ts';
+import { browserProcessorMs, processorMs } from '../support/processor.ts';
 import { figure, printTable } from '../support/report.ts';
 
 const ELEMENTS_PER_ROW = 5;
@@ -15,7 +16,7 @@ interface Rig {
   browser: TestBrowser;
   router: Mcp;
   site: Site;
-  /** Notes how many milliseconds `work` takes. */
+  /** Notes the milliseconds that `work` takes of this process, the router and the browser together. */
   timed: <T>(name: string, work: () => Promise<T> | T) => Promise<T>;
   figures: Map<string, number>;
 }
@@ -78,9 +79,11 @@ async function compare(title: string, job: (rig: Rig, size: number) => Promise<v
       const router = await startRouter({ CHROME_CDP_URL: browser.url, WEBMCP_TIMEOUT_MS: '240000' });
       const figures = new Map<string, number>();
       const timed: Rig['timed'] = async (name, work) => {
-        const began = performance.now();
+        const spent = async (): Promise<number> =>
+          processorMs(process.pid) + processorMs(router.pid) + (await browserProcessorMs(browser.socketUrl));
+        const before = await spent();
         const result = await work();
-        figures.set(`${name}, ms`, performance.now() - began);
+        figures.set(`${name}, ms`, (await spent()) - before);
         return result;
       };
       try {

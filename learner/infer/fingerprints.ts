@@ -85,7 +85,7 @@ function slotOf({ scope, piece, value }: Key, seen: Seen, isPrivate: (feature: s
 }
 
 /** The scope whose siblings are the other records. */
-export function recordScope(seen: Seen, { text, item, added }: Binding): Scope | undefined {
+function recordScope(seen: Seen, { text, item, added }: Binding): Scope | undefined {
   const holder = text?.piece.holder;
   const own =
     text &&

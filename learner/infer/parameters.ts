@@ -34,7 +34,7 @@ export const examplesOf = ({ example }: Draft): string[] =>
       : [String(example)];
 
 /** Whether an app may show `shown` for the value `given`: in another case or format, such as 12.50 for 12.5. */
-export function isSameValue(shown: string, given: string): boolean {
+function isSameValue(shown: string, given: string): boolean {
   if (tidy(shown) === tidy(given)) return true;
   if (shown.trim() && given.trim() && Number.isFinite(Number(shown)) && Number.isFinite(Number(given)))
     return Number(shown) === Number(given);

@@ -145,7 +145,7 @@ export async function findCatalogued({ app, entry, folder }: CataloguedServer, s
 }
 
 /** Whether `source` is `APP` or `APP@VERSION`, and not a file or a server's folder of that name. */
-export function isCatalogueName(source: string): boolean {
+function isCatalogueName(source: string): boolean {
   if (!isAppName(splitVersion(source)[0]) || /[:/\\]/.test(source) || ARCHIVE.test(source)) return false;
   return !['manifest.json', ORIGINAL_ENTRY, CATALOGUE_FILE, 'server'].some((file) => existsSync(join(source, file)));
 }

@@ -124,7 +124,7 @@ const isIn = (lists: RegExp[][], text: string): boolean =>
 export const allowsOrigin = (url: string): boolean =>
   !rules().origins.length || (URL.canParse(url) && isIn(rules().origins, new URL(url).origin));
 
-export const allowsOperation = (app: string, name: string): boolean => isIn(rules().operations, `${app}/${name}`);
+const allowsOperation = (app: string, name: string): boolean => isIn(rules().operations, `${app}/${name}`);
 
 export const whyNotThere = (url: string): string =>
   `${URL.canParse(url) ? new URL(url).origin : quote(url)} is not among the origins that the owner allows`;

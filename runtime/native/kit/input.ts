@@ -25,8 +25,7 @@ export interface InputOptions extends BoxProps {
   onSelectAll?: () => unknown;
 }
 
-export const isSelectAll = ({ key, ctrlKey, metaKey }: KeyEvent): boolean =>
-  (ctrlKey || metaKey) && key.toLowerCase() === 'a';
+const isSelectAll = ({ key, ctrlKey, metaKey }: KeyEvent): boolean => (ctrlKey || metaKey) && key.toLowerCase() === 'a';
 
 function offsetAt(value: string, x: number): number {
   let offset = 0;
