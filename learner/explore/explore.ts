@@ -102,7 +102,7 @@ class Expedition {
       }
       if (isStart && !explorer.pageCount) this.failure = Failure.from(error);
       else if (this.leftMs <= 0) this.wasCut = true;
-      else if (task.work || verbIn(task.route.label))
+      else if (isStart || task.work || verbIn(task.route.label))
         findings.skip(task.route.label || new URL(task.route.url).pathname, messageOf(error));
     } finally {
       this.busy--;

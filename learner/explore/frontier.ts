@@ -3,7 +3,7 @@ import { originOf } from '../../runtime/base/urls.ts';
 import { SIGN_OUT } from '../../runtime/browser/throwaway.ts';
 import type { Control } from '../../runtime/page/explore/view.ts';
 import { isOrder, mayAct, nounIn, verbIn } from './naming.ts';
-import { folderOf, idsIn, type Route, segmentsOf, shapeOf } from './route.ts';
+import { folderOf, idsIn, pageNamedIn, type Route, segmentsOf, shapeOf } from './route.ts';
 import type { Outing, Scout, Sight, Way } from './scout.ts';
 
 const MOST_MOVES = 5;
@@ -170,7 +170,11 @@ export class Frontier {
 
   private followLink({ href = '', label, isChrome, isShown }: Control, route: Route): void {
     if (idsIn(href).length) return;
-    const [segments, values, adds] = [segmentsOf(href), this.valuesIn(href), verbIn(label) === 'create'];
+    const isAboutThis = verbIn(label) !== undefined && /\bthis\b/i.test(label);
+    if (isAboutThis && !Object.keys(route.values).length) return;
+    const page = isAboutThis && route.values.page ? pageNamedIn(href, route.values.page) : pageNamedIn(href, label);
+    const values = page && (isAboutThis || !isChrome) ? { page } : this.valuesIn(href);
+    const [segments, adds] = [segmentsOf(href), verbIn(label) === 'create'];
     const leavesHome = segmentsOf(folderOf(this.startUrl)).some((segment, index) => segments[index] !== segment);
     const leavesRecord = Object.keys(this.valuesIn(route.url)).some((name) => !Object.hasOwn(values, name));
     // A start page is often a dashboard, whose own links matter less than the app's navigation.

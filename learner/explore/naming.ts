@@ -15,9 +15,9 @@ const SAME_VERB: Record<string, string> = {
   remove: 'delete',
 };
 const MORE_VERBS =
-  /^(clone|duplicate|generate|watch|unwatch|unstar|unpin|follow|lock|unlock|fork|subscribe|unsubscribe|finish|start|stop|run|transfer|protect|block|unblock|convert)$/;
+  /^(clone|duplicate|generate|watch|unwatch|unstar|unpin|follow|lock|unlock|fork|subscribe|unsubscribe|finish|start|stop|run|transfer|protect|block|unblock|convert|install)$/;
 const HARD_TO_UNDO =
-  /password|transfer|deactivate|disable|archive|loschen|entfernen|supprimer|eliminar|borrar|elimina|excluir|verwijder/;
+  /password|(^|_)install(_|$)|transfer|deactivate|disable|archive|loschen|entfernen|supprimer|eliminar|borrar|elimina|excluir|verwijder/;
 const LONGEST_NOUN = 3;
 
 export const singular = (noun: string): string =>
@@ -45,7 +45,7 @@ export function verbIn(label: string): string | undefined {
 /** What a label is about: `Add a new group` and `Groups (3)` are about groups. `own` are texts of records, which name nothing. */
 export function nounIn(label: string, own: string[] = []): string {
   const bare = own.reduce((rest, text) => rest.replaceAll(text, ' '), label);
-  const [clause = ''] = bare.split(/[(:|–—“"]|\s(?:to|for|from|in|with|and|of)\s/i);
+  const [clause = ''] = bare.split(/[([:|–—“"]|\s(?:to|for|from|in|with|and|of)\s/i);
   const all = wordsOf(clause).slice(verbIn(clause) ? 1 : 0);
   const kept = all.filter((word) => !FILLER.test(word) && !/\d/.test(word));
   return kept.length <= LONGEST_NOUN ? kept.join('_') : '';
@@ -53,8 +53,11 @@ export function nounIn(label: string, own: string[] = []): string {
 
 /** What an address is about, by its last fixed word. */
 export function nounAt(url: string, own: string[] = []): string {
-  const { pathname, hash } = new URL(url);
-  const segments = decoded(pathname + (hash.includes('/') ? hash : '')).split(/[/#]/);
+  const { pathname, hash, searchParams } = new URL(url);
+  const segments = [
+    ...decoded(pathname + (hash.includes('/') ? hash : '')).split(/[/#]/),
+    ...searchParams.getAll('page'),
+  ];
   const fixed = segments.filter((segment) => !looksGenerated(segment) && !own.includes(segment));
   return fixed.map((segment) => nounIn(segment)).findLast(Boolean) ?? '';
 }
@@ -90,7 +93,10 @@ export function mayAct(label: string, href = ''): boolean {
     hasToken ||
     acts(label) ||
     destroys(label) ||
-    address.split(/[/?&=.]/).some((part) => acts(part) || destroys(part) || /^(toggle|del$|rm$|kill$)/.test(part))
+    address
+      .replace(/[?&](id|title)=[^&]*/g, '')
+      .split(/[/?&=.]/)
+      .some((part) => acts(part) || destroys(part) || /^(toggle|del$|rm$|kill$)/.test(part))
   );
 }
 

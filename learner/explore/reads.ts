@@ -21,7 +21,9 @@ const slotCount = ({ rows }: List): number => new Set(rows.flat().map(({ slot })
 /** What the records on a page are, in the singular if the page names them. */
 export function nounOf({ label, values, moves }: Route, { lists: [list], url, heading, before, frame }: Sight): string {
   const own = [...Object.values(values), ...(list?.names ?? [])];
-  const said = [label, list?.heading ?? '', heading].map((text) => nounIn(text, own));
+  const said = [label, list?.heading ?? '', heading].map((text) =>
+    nounIn(text, own).replace(/^(.+)_(manager|management)$/, (_, noun) => plural(noun)),
+  );
   const isInPage = moves.length > 0 && before?.frame === frame && before.url === url;
   const named = [...said, nounAt(url, own)].find(isPlural);
   return named ? singular(named) : ((isInPage ? said[0] : nounAt(url, own)) ?? '');

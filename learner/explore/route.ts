@@ -31,9 +31,13 @@ export function shapeOf(address: string, values: Route['values']): string {
   const { searchParams, hash, origin, pathname } = new URL(address);
   const own = TextIndex.of(Object.values(values));
   const isOneAddress = /(\.\w+|^\/)$/.test(pathname);
-  const pages = [...searchParams].filter(
-    ([key, value]) => isOneAddress && PAGE_KEY.test(key) && !looksGenerated(value),
-  );
+  // Every link of a wiki carries the name of the page that it is on.
+  const hasAction = searchParams.has('do') || searchParams.has('action');
+  const pages = [...searchParams]
+    .filter(
+      ([key, value]) => isOneAddress && PAGE_KEY.test(key) && !looksGenerated(value) && !(hasAction && key === 'id'),
+    )
+    .map(([key, value]) => [key, Object.values(values).includes(value) ? '*' : value]);
   const route = hash.includes('/') ? pathShape(`${origin}/${hash.replace(/^#!?\/*/, '')}`, own) : '';
   return [
     pathShape(address, own).replace(/\/(index\.(php|html?))?$/, ''),
@@ -57,6 +61,10 @@ export const idsIn = (address: string): string[] => [
     .map(([, value]) => value),
 ];
 
+/** The record that a link such as `wiki.php?title=Apples` leads to, if the link's text is its name. */
+export const pageNamedIn = (address: string, label: string): string | undefined =>
+  ['id', 'title'].map((key) => new URL(address).searchParams.get(key)).find((value) => value === label) ?? undefined;
+
 /** The address as an operation opens it. */
 export function templateOf(address: string, values: Route['values']): string {
   const { pathname, search, hash } = new URL(address);
@@ -64,7 +72,8 @@ export function templateOf(address: string, values: Route['values']): string {
     const [name] = Object.entries(values).find(([, value]) => value === decoded(segment)) ?? [];
     return name ? `{${name}}` : segment;
   };
-  return pathname.split('/').map(named).join('/') + (search + hash).replace(/[{}]/g, encodeURIComponent);
+  const rest = (search + hash).replace(/[{}]/g, encodeURIComponent).replace(/(?<=[?&](id|title)=)[^&#]+/g, named);
+  return pathname.split('/').map(named).join('/') + rest;
 }
 
 /** The address one level up, ending in a slash. */

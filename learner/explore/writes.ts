@@ -75,7 +75,7 @@ function chosenFields(fields: Field[], form: Form, isEdit: boolean, record?: str
   return new Map(fields.filter((field) => chosen.has(field)).map((field) => [field, chosen.get(field) === true]));
 }
 
-function parameterFor({ label, aliases, isLong, secret }: Field, taken: Record<string, unknown>): string {
+function parameterFor({ label, aliases, isLong, secret, filled }: Field, taken: Record<string, unknown>): string {
   // A placeholder is an invitation or an example, and makes a poorer name than the field's own.
   const isPlaceholder = aliases.length > 1 && aliases[0] === label;
   const short = (isPlaceholder ? [...aliases.slice(1, 2), label] : [label, ...aliases])
@@ -83,7 +83,8 @@ function parameterFor({ label, aliases, isLong, secret }: Field, taken: Record<s
     .map(snakeCase)
     .find((name) => /^[a-z]\w*$/.test(name) && name.split('_').length <= 3 && name.length <= 40);
   const whole = snakeCase(askedFor(label));
-  const isFit = !isPlaceholder && !isLong && /^[a-z]\w{0,29}$/.test(whole);
+  // What stands beside a field that is filled in may be the record's own title.
+  const isFit = !isPlaceholder && !isLong && !filled && /^[a-z_]{1,30}$/.test(whole);
   const base = short ?? (isFit ? whole : secret ? 'password' : isLong ? 'text' : 'name');
   let name = Object.hasOwn(taken, base) || /^(limit|offset|constructor)$/.test(base) ? `new_${base}` : base;
   for (let copy = 2; Object.hasOwn(taken, name); copy++) name = `${base}_${copy}`;
@@ -219,8 +220,9 @@ export async function demonstrateForm(outing: Outing, form: Form): Promise<void>
   if (scout.held.some(({ url }) => /webauthn|passkey/i.test(url)))
     return findings.skip(names[0] as string, 'It needs a security key.');
   const isOnlySecrets = [...chosen.keys()].every(({ secret }) => secret);
+  const setsSecret = isEdit && [...chosen.keys()].some(({ secret }) => secret);
   const expects = removes ? 'removal' : isOnlySecrets || destroys ? 'notice' : isEdit ? 'edit' : 'addition';
-  await keep(outing, names, values, { optional, needsApproval: destroys, readBack: { expects } });
+  await keep(outing, names, values, { optional, needsApproval: destroys || setsSecret, readBack: { expects } });
 }
 
 /** The last move was a button that writes with no form, such as a row's. `said` is that button's label. */

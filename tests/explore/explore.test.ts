@@ -205,6 +205,7 @@ describe('an awkward app', () => {
       'list_tickets()',
       'pin_ticket(ticket)',
       'search_payments(query)',
+      'update_page(page,text?)',
     ]);
     expect(explored.skipped).toContainEqual({ name: 'delete_data', why: expect.stringContaining('typed') });
     expect(office.site.received).toEqual([]);
@@ -221,6 +222,8 @@ describe('an awkward app', () => {
   test('is written to through its questions, in records of any folder', async () => {
     await must('create_memo', { title: 'Lunch' });
     await must('add_to_rebuild_queue');
+    await must('update_page', { page: 'hours', text: 'Ten to six' });
+    expect(office.data.pages).toEqual({ home: 'Welcome', rules: 'Be kind', hours: 'Ten to six' });
     await must('delete_ticket', { ticket: 'Lamp flickers' });
     expect(office.data).toMatchObject({
       memos: ['Lunch'],

@@ -13,6 +13,7 @@ export async function startOffice() {
       { id: 32, team: 'blue', title: 'Lamp flickers', isGone: false },
     ],
     memos: [] as string[],
+    pages: { home: 'Welcome', rules: 'Be kind', hours: 'Nine to five' } as Record<string, string>,
     rebuilds: 0,
   };
   let flash = '';
@@ -32,7 +33,8 @@ export async function startOffice() {
       <script>setTimeout(() => location.replace('/'), 1500)</script>`,
     '/': () =>
       page(`<h1>Overview</h1>${panel('Latest', ['note 1', 'note 2'])}${panel('Drafts', ['note 3', 'note 4'])}
-        <a href="/memos?m=7">Last memo</a> <a href="/tickets?type=all">All tickets</a>
+        <a href="/wiki.php?id=home&do=edit">Edit this page</a>
+        <p>See <a href="/wiki.php?id=rules">rules</a> and <a href="/wiki.php?id=hours">hours</a>.</p> <a href="/memos?m=7">Last memo</a> <a href="/tickets?type=all">All tickets</a>
         <form method="post" action="/rebuild"><button>Add to rebuild queue</button></form>
         <button onclick="wipe.showModal()">Delete all data</button>
         <dialog id="wipe"><form method="post" action="/wipe"><p>Type the word office to confirm.</p>
@@ -81,6 +83,19 @@ export async function startOffice() {
           <button>Create memo</button></form>
         <dialog id="sure">It has no date. <button onclick="memo.submit()">Continue</button></dialog>`,
       ),
+    '/wiki.php'({ query }) {
+      const id = query.get('id') ?? '';
+      return page(
+        query.has('do')
+          ? `<form method="post"><label>Text <textarea name="text">${data.pages[id]}</textarea></label><button>Save</button></form>`
+          : `<p>${data.pages[id]}</p><a href="?id=${id}&do=edit">Edit this page [e]</a>`,
+      );
+    },
+    'POST /wiki.php'(visit) {
+      const id = visit.query.get('id') ?? '';
+      data.pages[id] = new URLSearchParams(visit.body).get('text') ?? '';
+      return redirect(visit, `?id=${id}`);
+    },
     'POST /memos'(visit) {
       data.memos.push(new URLSearchParams(visit.body).get('title') ?? '');
       return redirect(visit, '/memos');

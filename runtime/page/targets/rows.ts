@@ -33,6 +33,14 @@ function nameFrom(token: string): string {
   return parts.findLast((part, index) => !GENERIC_WORD.test(part) && !isPrefix(part, index)) ?? 'text';
 }
 
+/** The last row of a table's head may hold filters, under the row of headings. */
+function headingAbove(cell: Element): string {
+  if (!(cell instanceof HTMLTableCellElement)) return '';
+  const { length } = (cell.parentElement as HTMLTableRowElement).cells;
+  const rows = [...(cell.closest('table')?.tHead?.rows ?? [])].filter(({ cells }) => cells.length === length);
+  return rows.map(({ cells }) => cells[cell.cellIndex]?.textContent?.trim()).find(Boolean) ?? '';
+}
+
 /** Which part of `row` the text in `holder` is: the same answer for every row made from one template. */
 export function slotOf(holder: Element, row: Element): Omit<Cell, 'text'> {
   const line = lineage(holder);
@@ -48,7 +56,7 @@ export function slotOf(holder: Element, row: Element): Omit<Cell, 'text'> {
     );
     if (column && !/^\d+$/.test(column)) return { slot: `column ${column}`, name: snakeCase(column) || 'column' };
     if (field) return { slot: `field ${field}`, name: snakeCase(field) };
-    if (column) return { slot: `column ${column}`, name: `column_${column}` };
+    if (column) return { slot: `column ${column}`, name: snakeCase(headingAbove(element)) || `column_${column}` };
   }
   const place = (element: Element): string => {
     const twins = [...(element.parentElement?.children ?? [])].filter(
