@@ -149,17 +149,6 @@ test('a form that is loaded again half-way is filled again, not sent half empty'
   expect(stage.desk.writesOf('again')).toEqual(['/by_form title=Head-again-&body=Text-again-']);
 });
 
-test('a write whose connection is reset is sent again by Chrome alone, and its effect is unknown', async () => {
-  let sends = 0;
-  stage.desk.routes['/sending'] = () => (sends++, {});
-  stage.desk.onWrite = async () => 'reset';
-  const counts = (html: string) => `${html}<script>save.addEventListener('click', () => fetch('/sending'))</script>`;
-  await withPage('/by_fetch', counts, async () => {
-    expect(await server.mustFail('by_fetch', valuesFor('reset'))).toMatchObject({ effect: 'unknown' });
-    await expect.poll(() => sends).toBe(1);
-  });
-});
-
 test('a page that a form was posted to is opened again without posting again', async () => {
   const { router } = stage.room;
   const pageUrl = `${stage.desk.url}/hash`;

@@ -66,7 +66,24 @@ test.each(Object.entries(PARSERS))('%s answers or refuses, whatever it is given'
 
 // At this length, linear work takes a moment and quadratic work minutes. The limit only keeps a failure from hanging.
 test.each(Object.entries(PARSERS))('%s gets through long repetitions', (_, parse) => {
-  for (const unit of ['\\', '1', '-', ' ', 'a', '%41', '<a', '{id}', 'token', '?a=', '://a', 'a@', '[', '+', 'eyJ']) {
+  for (const unit of [
+    '\\',
+    '1',
+    '-',
+    ' ',
+    'a',
+    '%41',
+    '<a',
+    '{id}',
+    'token',
+    '?a=',
+    '://a',
+    'a@',
+    '[',
+    '+',
+    'eyJ',
+    '/reset/1',
+  ]) {
     const run = () => refusingAtMost(() => parse(`${unit.repeat(150_000 / unit.length)}\n=`));
     expect(() => runInNewContext('run()', { run }, { timeout: 15_000 }), unit).not.toThrow();
   }

@@ -1,5 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, watch } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { create } from 'tar';
@@ -9,7 +10,7 @@ import { contentHash } from '../../learner/install/content-hash.ts';
 import { catalogueOf, folderWith, listed, notesManifest, operation, storedCatalogue } from '../router/notes-app.ts';
 import { originalProgram } from '../router/original-server.ts';
 import { webmcp } from '../support/cli.ts';
-import { startRouter } from '../support/mcp.ts';
+import { startRouter, WEBMCP } from '../support/mcp.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { redirect, type Site, startSite, type Visit } from '../support/site.ts';
 
@@ -179,11 +180,27 @@ describe('install', () => {
     ['a missing file', () => ['nothing.tgz'], /nothing to install/],
   ])('changes nothing on %s', async (_, args, message) => {
     const home = scratchFolder();
-    const { code, body } = await install(home, ...args());
+    const env = { NODE_OPTIONS: '--max-old-space-size=128' };
+    const { code, body } = await webmcp(home, ['install', ...args(), '--json'], { env });
     expect(body.error).toMatch(message);
     expect(code).toBeGreaterThan(0);
     expect(readdirSync(home)).toEqual([]);
   });
+});
+
+it('leaves the old state or the new when it is killed as the folder is put in place', async () => {
+  const [home, folder] = [scratchFolder(), folderWith({ 'manifest.json': notesManifest({ url }) })];
+  mkdirSync(join(home, 'MCPs/notes'), { recursive: true });
+  const doomed = spawn(process.execPath, [WEBMCP, 'install', folder], { env: { ...process.env, WEBMCP_HOME: home } });
+  const watcher = watch(join(home, 'MCPs/notes'), () => doomed.kill('SIGKILL'));
+  await once(doomed, 'exit');
+  watcher.close();
+  // Spares the wait until its lock is stale.
+  rmSync(join(home, 'catalogue.json.lock'), { recursive: true, force: true });
+  const { code, body } = await install(home, folder);
+  expect([code, body.version]).toEqual([0, '1.0.0']);
+  expect(storedCatalogue(home).applications.notes.mcps).toHaveLength(1);
+  expect((await webmcp(home, ['call', 'notes', '', '--help'])).stdout).toContain('--title');
 });
 
 it('keeps operations on the origins that the user named', () => {
