@@ -21,6 +21,8 @@ beforeAll(async () => {
     '/covered': `${BUTTON}<div style="position:fixed;inset:0">We use cookies</div>`,
     '/polling': `${BUTTON}<script>(function poll() { fetch('/').then(() => setTimeout(poll, 20)); })()</script>`,
     '/clinging': '<script>onbeforeunload = () => {}; for (const end = Date.now() + 30; Date.now() < end; );</script>',
+    '/routed':
+      '<script>document.title = location.hash; onhashchange = () => { for (const end = Date.now() + 30; Date.now() < end; ); }</script>',
     'POST /pressed': () => ({}),
   });
 });
@@ -81,5 +83,16 @@ test('a page that is reloading itself does not hold up the next navigation', () 
       await pause(delayMs);
       await driver.navigate(`${site.url}/clinging?${delayMs}`);
       expect(driver.tab.url).toBe(`${site.url}/clinging?${delayMs}`);
+    }
+  }));
+
+test('an address that differs only in its fragment is loaded afresh, at that fragment', () =>
+  drive('/routed#/first', async (driver) => {
+    for (const route of ['#/second', '#/second', '#/third?a=1', '#', '#/first']) {
+      // The page is busy as the navigation arrives.
+      const expression = 'for (const end = Date.now() + 60; Date.now() < end; );';
+      driver.tab.session.tell('Runtime.evaluate', { expression });
+      await driver.navigate(`${site.url}/routed${route}`);
+      expect((await driver.ask('pageState')).title).toBe(route === '#' ? '' : route);
     }
   }));

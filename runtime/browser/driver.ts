@@ -1,5 +1,3 @@
-import { setTimeout as pause } from 'node:timers/promises';
-import type { Protocol } from 'devtools-protocol';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import type { Deadline } from '../base/deadline.ts';
 import { Failure, refusal } from '../base/failure.ts';
@@ -8,6 +6,7 @@ import { checkOrigin } from '../control/rules.ts';
 import type { PageApi } from '../page/api.ts';
 import { type Frame, type Handle, type PageArgs, type PageResult, Stale } from './frames.ts';
 import { Input } from './input.ts';
+import { load } from './loading.ts';
 import type { Exchange } from './network.ts';
 import type { Dialog, Tab } from './tab.ts';
 
@@ -15,13 +14,6 @@ type Commands = ProtocolMapping.Commands;
 
 /** How long one wait inside a page lasts before Node looks at the tab again. */
 export const WAIT_SLICE_MS = 200;
-
-const MOST_RETRIES = 2;
-
-const REMEDIES: Record<string, string> = {
-  'net::ERR_INVALID_AUTH_CREDENTIALS': ' It asks for HTTP authentication: set WEBMCP_HTTP_AUTH.',
-  'net::ERR_CERT_AUTHORITY_INVALID': ' To trust a private certificate authority, set NODE_EXTRA_CA_CERTS.',
-};
 
 export type DialogAnswer = { accept: boolean; promptText?: string };
 
@@ -165,12 +157,12 @@ export class Driver {
     this.deadline.waitingFor = `${url} to answer`;
     checkOrigin(url);
     try {
-      await this.load(url);
+      await load(this, url);
     } catch (error) {
       if (!(error instanceof DialogOpen) || !(await this.isBetweenDocuments())) throw error;
       // A dialog that opens just as its page is replaced cannot be answered. Another navigation closes it.
       this.answering = true;
-      await this.load(url);
+      await load(this, url);
     }
   }
 
@@ -182,43 +174,6 @@ export class Driver {
         () => true,
       ),
     );
-  }
-
-  private async load(url: string, retries = MOST_RETRIES): Promise<void> {
-    this.tab.noteAction();
-    const { gate } = this.tab;
-    if (gate) await this.deadline.race(gate.beginLoad());
-    const before = this.tab.frames.main;
-    const answer = this.send('Page.navigate', { url });
-    if (retries && (await this.isOvertaken(answer, before))) {
-      // Chrome ignores a navigation to the address that it is already on its way to.
-      await this.send('Page.stopLoading').catch(() => {});
-      return this.load(url, retries - 1);
-    }
-    const { errorText, loaderId } = await answer;
-    if (errorText && errorText !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE')
-      throw refusal(`${url} could not be opened: ${errorText}.${REMEDIES[errorText] ?? ''}`);
-    if (!loaderId && this.tab.network.isPostedTo) {
-      await this.send('Page.navigate', { url: 'about:blank' });
-      while (this.tab.url !== 'about:blank') await this.nextChange();
-      return this.load(url);
-    }
-    if (!loaderId) await this.send('Page.reload');
-    while (this.tab.frames.main === before) await this.nextChange();
-    await this.loaded();
-  }
-
-  /**
-   * Chrome drops a navigation for another that is under way, such as that of a cancelled call. If the other is just
-   * arriving, and the page has a `beforeunload` listener, Chrome never answers ours at all.
-   */
-  private async isOvertaken(answer: Promise<Protocol.Page.NavigateResponse>, before?: Frame): Promise<boolean> {
-    const { tab } = this;
-    for (let hasOtherDocument = false; ; hasOtherDocument = (tab.frames.main ?? before) !== before) {
-      const ended = await Promise.race([answer, pause(WAIT_SLICE_MS, undefined, { ref: false })]);
-      if (ended) return ended.errorText === 'net::ERR_ABORTED' && !ended.isDownload;
-      if (hasOtherDocument && !tab.navigating) return true;
-    }
   }
 
   /** The unanswered requests that our last action may have caused. */

@@ -13,6 +13,7 @@ import { fitsPath, shortHash } from './requests.ts';
 import { refuseSignInPage } from './sign-in.ts';
 
 const NOTICE_PATIENCE_MS = 1500;
+const LATE_NOTICE_MS = 4000;
 
 /** Stands for a text of the app's, whatever numbers and values of the caller's it repeats. */
 export const messageHash = (text: string, ownTexts: string[] = []): string =>
@@ -89,9 +90,16 @@ export class Reaction {
     // An answer in JSON has been judged already. Any other is known only by what the page makes of it.
     const needsNotice =
       this.evidence.announces && (isPage || (status === 200 && /xml|plain|javascript/.test(mimeType)));
+    const isTold = (): boolean => news.messages.some(({ good, bad }) => good || bad);
     if (needsNotice ? !news.messages.some(isGood) : isPage && !navigates) {
+      const end = performance.now() + LATE_NOTICE_MS;
       await this.driver.settle({ withinMs: NOTICE_PATIENCE_MS, drawn: true });
       news = await this.news();
+      // The script that shows the notice may be loaded only once the new page is idle.
+      while (needsNotice && navigates && !isTold() && !news.invalidFields.length && performance.now() < end) {
+        await this.driver.ask('nextChange');
+        news = await this.news();
+      }
     }
     if (news.messages.some(isGood)) return;
     const bad = isPage && !redirectedTo ? objectionsIn(news) : complaintsIn(news);

@@ -1,4 +1,4 @@
-// The view that a document showed at our first action, and the way back to it without loading the page again.
+// Ways back to an operation's start page from inside a document, and the view that it showed at our first action.
 import { tidy } from '../base/text.ts';
 import { isVisible } from './dom/state.ts';
 import { queryAll } from './dom/tree.ts';
@@ -32,6 +32,14 @@ export const homeApi = {
     if (!entry) return false;
     beginAction();
     navigation.traverseTo(entry.key);
+    return true;
+  },
+
+  /** An error page stands at the address that failed, but cannot be moved within it. */
+  reloadAt(url: string): boolean {
+    if (new URL(url).origin !== origin) return false;
+    history.replaceState(null, '', url);
+    location.reload();
     return true;
   },
 

@@ -69,6 +69,24 @@ const CASES: Record<string, Case> = {
     call: { name: 'Cedar' },
     stored: 'Cedar',
   },
+  rank_from_styled_submenu: {
+    html: `<style>li ul { display: none } li:hover > ul { display: block }</style>
+      <ul><li><a href="#">Rank</a><ul class="ranks">${cards((name) => `<li><a href="#" onclick="save('${name}')">${name}</a>`)}</ul></ul>`,
+    async act(page) {
+      await page.getByText('Rank').hover();
+      await page.getByText('Birch').click();
+    },
+    values: { rank: 'Birch' },
+    call: { rank: 'Cedar' },
+    stored: 'Cedar',
+  },
+  follow_a_bare_link: {
+    html: `<ul class="index">${cards((name) => `<li><a href="#/${name}" onclick="save('${name}')">${name}</a>`)}</ul>`,
+    act: (page) => page.getByText('Birch').click(),
+    values: { page: 'Birch' },
+    call: { page: 'Cedar' },
+    stored: 'Cedar',
+  },
   publish_from_hover_menu: {
     html: `<button onmouseenter="if (!window.go) document.body.insertAdjacentHTML('beforeend', '<button id=go onclick=save(1)>Publish</button>')">More</button>`,
     async act(page) {
@@ -267,7 +285,7 @@ afterAll(() => site.close());
 test.each(Object.entries(CASES))('%s', async (name, { call, stored }) => {
   expect(unlearned.get(name)).toBeUndefined();
   site.received.length = 0;
-  await server.must(name, call);
+  expect((await server.must(name, call)).repairs).toBeUndefined();
   expect(site.received.map(({ body }) => JSON.parse(body))).toEqual([stored]);
 });
 

@@ -8,6 +8,8 @@ import { useClassroom } from '../support/teach.ts';
 
 const room = useClassroom();
 const stored: string[] = [];
+/** Longer, once the lessons are over, than any timer that is waited for. */
+let noticeDelayMs = 0;
 let site: Site;
 let server: Mcp;
 
@@ -23,6 +25,7 @@ const scripted = (
 
 const APPS: Record<string, { page: string; says: string }> = {
   unmarked_error: { page: form('/unmarked'), says: 'Somebody has that one' },
+  late_notice: { page: form('/late'), says: 'did not confirm' },
   error_in_frame: { page: '<iframe src="/inner"></iframe>', says: 'That name is in use' },
   json_verdict: { page: scripted(`save.onclick = () => post('/json', { name: box.value })`), says: 'duplicate' },
   json_without_id: { page: scripted(`save.onclick = () => post('/created', { name: box.value })`), says: 'exists' },
@@ -54,6 +57,10 @@ beforeAll(async () => {
       accepts(nameIn(body))
         ? `<h1>Welcome, ${nameIn(body)}</h1><p>See you soon.</p>`
         : `<p>Somebody has that one.</p>${form('/unmarked')}`,
+    'POST /late': ({ body, response }) =>
+      void response.writeHead(303, { location: `/landing?${accepts(nameIn(body)) ? 'saved' : ''}` }).end(),
+    '/landing': () => `<h1>Members</h1><script>if (location.search) setTimeout(() =>
+      document.body.insertAdjacentHTML('beforeend', '<p class=success>Saved.</p>'), ${noticeDelayMs})</script>`,
     'POST /framed': ({ body }) =>
       accepts(nameIn(body)) ? form('/framed') : `<p class="error">That name is in use.</p>${form('/framed')}`,
     'POST /json': ({ body }) => (accepts(JSON.parse(body).name) ? { status: 'ok' } : { status: 'duplicate' }),
@@ -82,6 +89,7 @@ beforeAll(async () => {
     };
     await room.teach('sly', { name: `add_${name}`, url: `${site.url}/${name}`, act });
   }
+  noticeDelayMs = 1300;
   server = await room.serve('sly');
 });
 afterAll(() => site.close());

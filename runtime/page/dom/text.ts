@@ -51,10 +51,15 @@ export function pieceOf(holder: Element): string {
 const TEXT_INPUTS = 'input:not([type]), input[type=text]';
 
 /** The visible holders of text in `scope`, in document order. `wanted` is a quick test of raw text. */
-export function holdersIn(scope?: Element, wanted: (raw: string) => boolean = Boolean, most = Infinity): Element[] {
+export function holdersIn(
+  scope?: Element,
+  wanted: (raw: string) => boolean = Boolean,
+  most = Infinity,
+  counts = isVisible,
+): Element[] {
   const holders = new Set<Element>();
   const add = (holder: Element | null): void => {
-    if (holder && !holders.has(holder) && isVisible(holder)) holders.add(holder);
+    if (holder && !holders.has(holder) && counts(holder)) holders.add(holder);
   };
   for (const root of rootsIn(scope)) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);

@@ -158,7 +158,7 @@ class Finder {
   private placesIn(item?: Element): Place[] {
     const { text } = this.query;
     if (text !== undefined)
-      return holdersOf(text, this.print.text, item).flatMap((holder) => this.placeOfText(holder, text));
+      return holdersOf(text, this.print.text, item, () => true).flatMap((holder) => this.placeOfText(holder, text));
     const selector = this.tag ? CSS.escape(this.tag) : this.isLoose ? repairCandidates(this.print) : '*';
     const all = [...(item?.matches(selector) ? [item] : []), ...queryAll(selector, item)];
     return all

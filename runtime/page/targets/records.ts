@@ -1,6 +1,8 @@
 // Finds the text that names a record, and the row or card that it belongs to.
 import { tidy } from '../../base/text.ts';
 import { areAlike, isItem, isMarkedAsItem, siblingsLike } from '../dom/items.ts';
+import { roleOf } from '../dom/names.ts';
+import { isVisible } from '../dom/state.ts';
 import { holdersIn, pieceOf } from '../dom/text.ts';
 import { contains, lineage } from '../dom/tree.ts';
 import type { FeatureReader } from './features.ts';
@@ -21,12 +23,12 @@ function wholeText(holder: Element): string {
 export const names = (holder: Element, value: string, slot?: Slot): boolean =>
   holder.isConnected && fitsPattern(wholeText(holder), tidy(value), slot?.pattern);
 
-/** The elements whose text is `value`. */
-export function holdersOf(value: string, slot: Slot | undefined, scope?: Element): Element[] {
+/** The elements whose text is `value`. By default, only those that are shown count. */
+export function holdersOf(value: string, slot: Slot | undefined, scope?: Element, counts = isVisible): Element[] {
   const wanted = tidy(value);
   const firstWord = wanted.split(' ', 1)[0] ?? '';
   const couldBe = (raw: string): boolean => raw.normalize().includes(firstWord) || wanted.includes(raw);
-  return wanted ? holdersIn(scope, couldBe).filter((holder) => names(holder, wanted, slot)) : [];
+  return wanted ? holdersIn(scope, couldBe, Infinity, counts).filter((holder) => names(holder, wanted, slot)) : [];
 }
 
 /** Whether the text stands where the record's name stood, and not in some other column. */
@@ -46,7 +48,11 @@ export function itemOf(holder: Element, features: string[], up: number, reader: 
   const own = features.filter((feature) => !isContext(feature));
   const ranked = lineage(holder)
     .slice(0, Math.ceil(up * 1.5) + EXTRA_LEVELS + 1)
-    .map((element, level) => ({ element, level, fit: share(own, new Set(reader.own(element))) }))
+    .map((element, level) => ({
+      element,
+      level,
+      fit: share(own, new Set([...reader.own(element), `role=${roleOf(element)}`])),
+    }))
     .filter(({ element, fit }) => fit >= 0.6 && own.includes(`tag=${element.localName}`));
   const merit = ({ fit, level }: (typeof ranked)[number]): number => fit - Math.abs(level - up) * 0.05;
   return ranked.sort((a, b) => merit(b) - merit(a))[0]?.element;
