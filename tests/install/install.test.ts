@@ -200,7 +200,7 @@ it('leaves the old state or the new when it is killed as the folder is put in pl
   const { code, body } = await install(home, folder);
   expect([code, body.version]).toEqual([0, '1.0.0']);
   expect(storedCatalogue(home).applications.notes.mcps).toHaveLength(1);
-  expect((await webmcp(home, ['call', 'notes', '', '--help'])).stdout).toContain('--title');
+  expect((await webmcp(home, ['call', 'notes', 'create_note', '--help'])).stdout).toContain('--title');
 });
 
 it('keeps operations on the origins that the user named', () => {
