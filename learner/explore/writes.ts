@@ -113,7 +113,7 @@ function namesFor({ route, sight }: Outing, said: string[], fallbackVerb: string
   return [
     name(owner ?? '', best),
     ...[route.noun, place, ...all]
-      .filter((wider) => wider && wider !== singular(best))
+      .filter((wider) => wider && singular(wider) !== singular(best))
       .map((wider) => name(wider, best)),
   ];
 }

@@ -86,7 +86,7 @@ export class ReadBackApp extends BrowserApp {
     // A button such as `Rebuild the index` changes nothing that a page shows.
     const isProved =
       readBack.expects === 'notice' || (readBack.expects === 'change' && !this.record && isAnnounced)
-        ? isAnnounced
+        ? isAnnounced || (tried.driver.tab.url !== formUrl && (await tried.driver.ask('isHeadedSuccess')))
         : await this.findChange(formUrl, [tried.driver.tab.url, outcome.url]);
     const said = messages.length ? ` It said: ${quoteAll(messages.map(({ text }) => text))}.` : '';
     if (!isProved)

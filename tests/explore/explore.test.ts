@@ -192,13 +192,17 @@ describe('an awkward app', () => {
       url: `${office.site.url}/start`,
       budgetMs: 240_000,
     });
-    await room.router.must('learn_generate', { app: 'office', operations: [{ name: 'delete_ticket' }] });
+    await room.router.must('learn_generate', {
+      app: 'office',
+      operations: [{ name: 'delete_ticket' }, { name: 'update_password' }],
+    });
   }, 300_000);
   afterAll(() => office.site.close());
 
   test('gives no operation for its panels, or for a confirmation that has to be typed', () => {
     expect(signaturesOf(explored)).toEqual([
       '!delete_ticket(ticket)',
+      '!update_password(new_password)',
       'add_to_rebuild_queue()',
       'create_memo(due_date?,title)',
       'list_payments()',
@@ -217,6 +221,13 @@ describe('an awkward app', () => {
       { title: 'Printer jams', status: 'Open', urgent: true, url: expect.any(String) },
       { title: 'Lamp flickers', status: 'Open', urgent: false, url: expect.any(String) },
     ]);
+  });
+
+  test('proves a new password by the heading of the page that follows', async () => {
+    const call = { app: 'office', tool: 'update_password', arguments: { new_password: 'tiny' } };
+    expect(await room.router.mustFail('webmcp_call', call)).toMatchObject({ effect: 'unknown' });
+    await must('update_password', { new_password: 'long enough' });
+    expect(office.data.password).toBe('long enough');
   });
 
   test('is written to through its questions, in records of any folder', async () => {

@@ -15,6 +15,7 @@ export async function startOffice() {
     memos: [] as string[],
     pages: { home: 'Welcome', rules: 'Be kind', hours: 'Nine to five' } as Record<string, string>,
     rebuilds: 0,
+    password: '',
   };
   let flash = '';
   const page = (body: string) => {
@@ -22,7 +23,7 @@ export async function startOffice() {
     flash = '';
     return `<!doctype html><title>Office</title>
       <style>.commands{position:relative;left:-9999em} tr:hover .commands{left:0} .line{display:flex} .line>div{width:9em}</style>
-      <nav><a href="/payments">Payments</a> <a href="/tickets">Tickets</a> <a href="/memos">Memos</a></nav><main>${notice}${body}</main>`;
+      <nav><a href="/payments">Payments</a> <a href="/tickets">Tickets</a> <a href="/memos">Memos</a> <a href="/account">Account</a></nav><main>${notice}${body}</main>`;
   };
   const ticketAt = ({ path }: Visit) => data.tickets.find(({ id }) => path.includes(`/${id}`))!;
   const panel = (heading: string, names: string[]) =>
@@ -96,6 +97,16 @@ export async function startOffice() {
       data.pages[id] = new URLSearchParams(visit.body).get('text') ?? '';
       return redirect(visit, `?id=${id}`);
     },
+    '/account': () =>
+      page(
+        '<h1>Account</h1><form method="post"><label>New password <input type="password" name="word" autocomplete="new-password"></label><button>Change password</button></form>',
+      ),
+    'POST /account'(visit) {
+      const word = new URLSearchParams(visit.body).get('word') ?? '';
+      if (word.length > 5) data.password = word;
+      return redirect(visit, `/account/done?is=${word.length > 5 ? '' : 'not'}`);
+    },
+    '/account/done': ({ query }) => page(`<h1>Password ${query.get('is')} changed</h1>`),
     'POST /memos'(visit) {
       data.memos.push(new URLSearchParams(visit.body).get('title') ?? '');
       return redirect(visit, '/memos');

@@ -2,11 +2,12 @@
 import { escapeRegExp, words } from '../../base/text.ts';
 import { idOf } from '../dom/handles.ts';
 import { itemsAround } from '../dom/items.ts';
+import { asksForPassword } from '../dom/messages.ts';
 import { isVisible } from '../dom/state.ts';
 import { holdersIn, pieceOf, textOf } from '../dom/text.ts';
 import { closest, contains, queryAll, rootsIn } from '../dom/tree.ts';
 import { holdersOf } from '../targets/records.ts';
-import { BUTTONS, isChrome, labelOf, OVERLAYS } from './parts.ts';
+import { BUTTONS, isChrome, labelOf, OVERLAYS, pageHeading } from './parts.ts';
 import { recordLists } from './records.ts';
 
 const MOST_WORDS = 30;
@@ -41,6 +42,12 @@ function contents(): string {
 
 export const readBackApi = {
   tally: (texts: string[]): number[] => occurrences(contents(), texts),
+
+  /** The page is the kind that follows a form only to say that all went well. */
+  isHeadedSuccess: (): boolean =>
+    !asksForPassword() &&
+    /\b(success(ful(ly)?)?|changed|updated|saved)\b/i.test(pageHeading()) &&
+    !/\bnot?\b|n['’]t\b/i.test(pageHeading()),
 
   /** Those of the names that the page shows. */
   namesShown: (names: string[]): string[] =>
