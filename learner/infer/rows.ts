@@ -5,6 +5,7 @@ import { isNumeral, isTruthValue, textOf } from '../../runtime/operations/lines.
 import type { Ending } from '../../runtime/operations/manifest.ts';
 import type { List } from '../../runtime/page/record/events.ts';
 import { type Column, showsQuery } from '../../runtime/page/targets/fingerprint.ts';
+import type { TraceRequest } from '../record/trace.ts';
 import { privacyOf } from './fingerprints.ts';
 import { examplesOf } from './parameters.ts';
 import type { Demonstrated } from './proof.ts';
@@ -86,6 +87,11 @@ function columnsOf({ rows }: List): { columns: Column[]; ignored: string[] } {
   return { columns, ignored };
 }
 
+/** Apps store a search among the user's settings or recent searches, after the request that brings its rows. */
+const remembersSearch = ({ isRead, method, url }: TraceRequest): boolean =>
+  !isRead &&
+  (/PUT|PATCH/.test(method) || /preset|pref|setting|histor|recent|track|analytic/i.test(new URL(url).pathname));
+
 export function rowsEnding({ trace, parameters, planned, variable }: Demonstrated): Ending {
   const { lists, document } = trace.ending;
   const returns = trace.hints.returns ?? [];
@@ -132,6 +138,7 @@ export function rowsEnding({ trace, parameters, planned, variable }: Demonstrate
     return (
       isFetch &&
       wentWell(request) &&
+      !remembersSearch(request) &&
       request.at >= (last?.at ?? 0) &&
       queries.some((query) => request.carries.includes(query))
     );

@@ -14,6 +14,7 @@ const AWAITED_TYPES = new Set(['Document', 'XHR', 'Fetch', 'Script']);
 /** The same request this often with no input in between is a poll. */
 const POLL_REPEATS = 3;
 const MOST_REMEMBERED = 500;
+const LEFT_EARLY = 'the page was left before the answer came';
 
 /** A request and its answer, or (with the method `WS`) a socket message and its answer. */
 export interface Exchange {
@@ -55,6 +56,7 @@ export class Network {
   /** The tab's document is the answer to a form, which reloading it would send again. */
   isPostedTo = false;
   private readonly inFlight = new Map<string, Exchange>();
+  private readonly senders = new WeakMap<Exchange, { frameId?: string; loaderId: string }>();
   private readonly listeners = new Set<(exchange: Exchange) => void>();
   private readonly endListeners = new Set<() => void>();
   private lastNavigation?: Exchange;
@@ -92,7 +94,7 @@ export class Network {
   /** Chrome reports no end for some requests of a document that has gone. */
   forgetBefore(time: number): void {
     for (const [id, exchange] of this.inFlight) {
-      if (exchange.startedAt < time && !exchange.navigates) this.end(id, 'the page was left before the answer came');
+      if (exchange.startedAt < time && !exchange.navigates) this.end(id, LEFT_EARLY);
     }
     this.isPostedTo = this.lastNavigation?.method === 'POST';
     this.polled.clear();
@@ -110,6 +112,8 @@ export class Network {
       session.on('Network.responseReceivedExtraInfo', ({ requestId, statusCode }) => {
         if (statusCode < 300 || statusCode >= 400) Object.assign(this.inFlight.get(requestId) ?? {}, { heard: true });
       }),
+      session.on('Page.frameNavigated', ({ frame }) => frame.parentId && this.leave(frame.id, frame.loaderId)),
+      session.on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.leave(frameId)),
       session.on('Network.loadingFinished', ({ requestId }) => this.end(requestId)),
       session.on('Network.loadingFailed', ({ requestId, errorText }) => this.end(requestId, errorText)),
       ...followSockets(
@@ -151,6 +155,7 @@ export class Network {
       },
     });
     this.inFlight.set(requestId, exchange);
+    this.senders.set(exchange, { frameId: event.frameId, loaderId: event.loaderId });
     if (exchange.navigates) this.lastNavigation = exchange;
   }
 
@@ -172,6 +177,16 @@ export class Network {
     for (const listener of this.listeners) listener(exchange);
     this.changes.notify();
     return exchange;
+  }
+
+  /** Chrome may report no end for the requests of a frame's last document, or for that document itself. */
+  private leave(frameId: string, nextLoaderId?: string): void {
+    for (const [id, exchange] of this.inFlight) {
+      const sender = this.senders.get(exchange);
+      if (sender?.frameId !== frameId || sender.loaderId === nextLoaderId) continue;
+      // A document that has not begun to arrive is the frame's next.
+      if (!nextLoaderId || exchange.type !== 'Document' || exchange.status !== undefined) this.end(id, LEFT_EARLY);
+    }
   }
 
   private end(requestId: string, error?: string): void {

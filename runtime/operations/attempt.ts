@@ -68,6 +68,8 @@ export class Attempt {
   private isAfterClick = false;
   /** The tab's document, if the last input was typing. */
   private typedIn?: Frame;
+  /** The frames that were there before this operation or its last pick, and have had no input since. */
+  private leftOver: Set<Frame>;
   private isCommitting = false;
 
   constructor(
@@ -76,6 +78,7 @@ export class Attempt {
   ) {
     this.driver = this.drive(tab);
     tab.opened.length = 0;
+    this.leftOver = new Set(tab.frames.children);
   }
 
   get pace(): Pace {
@@ -148,6 +151,7 @@ export class Attempt {
     const impatient = this.isResumed && !this.hasActed;
     const options = {
       impatient,
+      leftOver: this.leftOver,
       toPress: gesture === 'press',
       laterPages: impatient ? undefined : this.laterPagesFor(query),
       repairs: this.repairs,
@@ -158,7 +162,11 @@ export class Attempt {
       const repair = found.repairedTo && `${describeQuery({ ...query, item: undefined })} is now ${found.repairedTo}`;
       if (repair && !this.repairs.includes(repair)) this.repairs.push(repair);
       await this.checkUnique(query, found);
-      return this.giving(() => give(found), gesture !== 'typing');
+      const frames = this.driver.tab.frames.children;
+      const result = await this.giving(() => give(found), gesture !== 'typing');
+      if (query.item || query.text !== undefined) this.leftOver = new Set(frames);
+      this.leftOver.delete(found.frame);
+      return result;
     });
   }
 

@@ -31,6 +31,8 @@ export interface PursuitOptions {
   laterPages?: LaterPages;
   /** The target is to be clicked. */
   toPress?: boolean;
+  /** Frames that may still show the record before the one that was picked. */
+  leftOver?: ReadonlySet<Frame>;
   /** Told of what had to be done to reach the target. */
   repairs?: string[];
 }
@@ -67,7 +69,7 @@ export class Pursuit {
       const sightings = await look(driver, query, this.hasTurned ? 0 : LOOK_MS, this.options.toPress);
       const winner = winnerOf(sightings);
       let blocked: Blocked | undefined;
-      if (winner?.isOld && !this.trustsOld) {
+      if (winner && !this.trustsOld && (winner.isOld || this.options.leftOver?.has(winner.frame))) {
         // It may be the last view's look-alike, about to be replaced.
         this.doubtedAt ??= performance.now();
         const isAtRest = await driver.settle({ withinMs: LOOK_MS, drawn: true });

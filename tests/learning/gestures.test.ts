@@ -80,6 +80,28 @@ const CASES: Record<string, Case> = {
     call: { rank: 'Cedar' },
     stored: 'Cedar',
   },
+  tick_a_pressed_button: {
+    html: `${cards((name) => `<div class="row"><button role="checkbox" aria-pressed="false" name="${name}" onclick="this.ariaPressed = true">☐</button> <b>${name}</b></div>`)}
+      <button onclick="save([...document.querySelectorAll('[aria-pressed=true]')].map(({ name }) => name))">Remove</button>`,
+    async act(page) {
+      await page.getByRole('checkbox').nth(1).click();
+      await page.getByText('Remove').click();
+    },
+    values: { card: 'Birch' },
+    call: { card: 'Cedar' },
+    stored: ['Cedar'],
+  },
+  flag_in_a_frame_that_follows_late: {
+    html: `<ul>${cards((name) => `<li class="card" onclick="setTimeout(() => show('${name}'), 200)">${name}`)}</ul><iframe id="pane"></iframe><script>
+      const show = (name) => pane.srcdoc = '<button onclick="parent.save(\\'' + name + '\\')">Flag</button>'; show('Amber');</script>`,
+    async act(page) {
+      await page.getByText('Birch').click();
+      await page.frameLocator('iframe').locator('[onclick*=Birch]').click();
+    },
+    values: { card: 'Birch' },
+    call: { card: 'Cedar' },
+    stored: 'Cedar',
+  },
   follow_a_bare_link: {
     html: `<ul class="index">${cards((name) => `<li><a href="#/${name}" onclick="save('${name}')">${name}</a>`)}</ul>`,
     act: (page) => page.getByText('Birch').click(),

@@ -27,6 +27,7 @@ const APPS: Record<string, { page: string; says: string }> = {
   unmarked_error: { page: form('/unmarked'), says: 'Somebody has that one' },
   late_notice: { page: form('/late'), says: 'did not confirm' },
   error_in_frame: { page: '<iframe src="/inner"></iframe>', says: 'That name is in use' },
+  frame_moves_on: { page: '<iframe src="/leaving"></iframe>', says: 'That name is in use' },
   json_verdict: { page: scripted(`save.onclick = () => post('/json', { name: box.value })`), says: 'duplicate' },
   json_without_id: { page: scripted(`save.onclick = () => post('/created', { name: box.value })`), says: 'exists' },
   failed_follow_up: {
@@ -63,6 +64,14 @@ beforeAll(async () => {
       document.body.insertAdjacentHTML('beforeend', '<p class=success>Saved.</p>'), ${noticeDelayMs})</script>`,
     'POST /framed': ({ body }) =>
       accepts(nameIn(body)) ? form('/framed') : `<p class="error">That name is in use.</p>${form('/framed')}`,
+    '/leaving': form('/left'),
+    // The frame goes elsewhere before its answer has ended.
+    'POST /left': ({ body, response }) =>
+      accepts(nameIn(body))
+        ? void response
+            .writeHead(200, { 'content-type': 'text/html' })
+            .write('<script>location.replace("/leaving")</script>')
+        : `<p class="error">That name is in use.</p>${form('/left')}`,
     'POST /json': ({ body }) => (accepts(JSON.parse(body).name) ? { status: 'ok' } : { status: 'duplicate' }),
     'POST /created': ({ body }) => (accepts(JSON.parse(body).name) ? { id: stored.length } : { note: 'exists' }),
     'POST /pending': ({ body }) => ({ id: pending.push(JSON.parse(body).name) }),
@@ -82,7 +91,7 @@ beforeAll(async () => {
   );
   for (const name of Object.keys(APPS)) {
     const act = async (page: Page) => {
-      const scope = name === 'error_in_frame' ? page.frameLocator('iframe') : page;
+      const scope = name.includes('frame') ? page.frameLocator('iframe') : page;
       await scope.getByLabel('Name').fill(`Shown ${name}`);
       await scope.getByRole('button').click();
       await vi.waitUntil(() => stored.includes(`Shown ${name}`), 20_000);

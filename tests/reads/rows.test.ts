@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { escapeHtml, type Site, startSite } from '../support/site.ts';
 import { useClassroom } from '../support/teach.ts';
@@ -40,15 +42,17 @@ let details = DETAILS.terms!;
 let debounceMs = 0;
 
 /** The wait is an interval, as in RxJS, which is not seen as the page being at work. */
-const liveSearch = (find: string) => () =>
-  `<input type=search aria-label=Search><ul id=hits></ul><script>
+const liveSearch =
+  (find: string, afterwards = '') =>
+  () =>
+    `<input type=search aria-label=Search><ul id=hits></ul><script>
   const draw = (people) => (hits.innerHTML = people.map((p) => '<li><span class=name>' + p.name + '</span> <span class=city>' + p.city + '</span>').join(''));
   const all = ${JSON.stringify(PEOPLE)};
   draw(all);
   let timer;
   document.querySelector('input').oninput = ({ target: { value } }) => {
     clearInterval(timer);
-    timer = setInterval(async () => { clearInterval(timer); draw(${find}); }, ${debounceMs});
+    timer = setInterval(async () => { clearInterval(timer); draw(${find}); ${afterwards} }, ${debounceMs});
   };</script>`;
 
 beforeAll(async () => {
@@ -67,7 +71,11 @@ beforeAll(async () => {
       ])}${notes}`;
     },
     '/find': ({ query }) => matching(query.get('q')),
-    '/remote': liveSearch(`await (await fetch('/find?q=' + value)).json()`),
+    '/remote': liveSearch(
+      `await (await fetch('/find?q=' + value)).json()`,
+      `fetch('/preferences', { method: 'POST', body: value })`,
+    ),
+    'POST /preferences': () => ({}),
     '/local': liveSearch('all.filter((p) => p.name.includes(value))'),
   });
   for (const name of ['people', 'remote', 'local']) {
@@ -163,4 +171,9 @@ test.each(['search_remote', 'search_local'])(
 test('a search that never runs fails, rather than giving the rows from before it', async () => {
   debounceMs = 600_000;
   expect((await server.mustFail('search_local', { query: 'Turing' })).error).toContain('no sign of searching');
+});
+
+test('the request of a search is the one that brings its rows, not the one that remembers it', () => {
+  const { operations } = JSON.parse(readFileSync(join(server.path, 'manifest.json'), 'utf8'));
+  expect(operations.find(({ name }: { name: string }) => name === 'search_remote').ending.request).toBe('GET /find');
 });

@@ -110,10 +110,11 @@ function editorText(editor: Element): string {
   return lines.map((line) => (line.textContent ?? '').replaceAll('\u00a0', ' ').replaceAll('\u200b', '')).join('\n');
 }
 
+/** Some libraries give a checkbox the state of a button or an option. */
 export const isOn = (button: Element): boolean =>
   button instanceof HTMLInputElement && !(button.role === 'switch' && button.ariaChecked)
     ? button.checked
-    : button.ariaChecked === 'true';
+    : (button.ariaChecked ?? button.ariaPressed ?? button.ariaSelected) === 'true';
 
 /** Text for text, labels for a select, file names for an upload, and on or off for a toggle or one radio button. */
 export function valueOf(field: Element): string | string[] | boolean {
