@@ -104,9 +104,9 @@ export function tellingKey(scope: Scope, seen: Seen): Key | undefined {
   if (unique.some(isOwnLabel)) return undefined;
   // A lone letter beside a command is its shortcut.
   const named = unique.filter((piece) => isName(piece) && !(/^[A-Z]$/.test(piece.text) && unique.length > 1));
-  const [piece] = (named.length ? named : unique.filter(({ inTarget }) => inTarget && seen.role === 'link')).sort(
-    (a, b) => distinction(b, seen) - distinction(a, seen),
-  );
+  const [piece] = (
+    named.length ? named : unique.filter(({ inTarget }) => inTarget && /^(link|option)$/.test(seen.role))
+  ).sort((a, b) => distinction(b, seen) - distinction(a, seen));
   return piece && { scope, piece, value: namingPart(piece, scope) };
 }
 

@@ -102,6 +102,16 @@ const CASES: Record<string, Case> = {
     call: { card: 'Cedar' },
     stored: 'Cedar',
   },
+  snooze_for_an_amount: {
+    html: `<span role="combobox" tabindex="0" aria-label="Period" onclick="list.hidden = false">Choose</span>
+      <div id="list" role="listbox" hidden onclick="save(event.target.textContent)">${['1 day', '3 days', '1 week'].map((period) => `<div role="option">${period}</div>`).join('')}</div>`,
+    async act(page) {
+      await page.getByRole('combobox').click();
+      await page.getByText('1 day').click();
+    },
+    call: { period: '1 week' },
+    stored: '1 week',
+  },
   follow_a_bare_link: {
     html: `<ul class="index">${cards((name) => `<li><a href="#/${name}" onclick="save('${name}')">${name}</a>`)}</ul>`,
     act: (page) => page.getByText('Birch').click(),
