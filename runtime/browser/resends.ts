@@ -1,6 +1,8 @@
 // When a connection that was used before breaks ahead of any answer, Chrome sends the request again, a POST too, and
 // reports one request (HttpNetworkTransaction::ShouldResendRequest). On a new connection it gives up instead.
 import type { Protocol } from 'devtools-protocol';
+import { Changes } from '../base/changes.ts';
+import { originOf } from '../base/urls.ts';
 import { Connections } from './connections.ts';
 import { intercept } from './interception.ts';
 import { bodyOf, type Exchange } from './network.ts';
@@ -8,6 +10,9 @@ import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
 
 export type Request = Pick<Exchange, 'method' | 'url' | 'body' | 'type'>;
+
+/** How long a write lets an earlier request finish. One that takes longer is unlikely to end just as the write leaves. */
+const QUICK_ANSWER_MS = 250;
 
 interface Flight {
   write?: Request;
@@ -28,6 +33,9 @@ export class ResendGuard {
   private readonly verdicts: Array<Promise<Request | undefined>> = [];
   private readonly stops: Array<() => unknown> = [];
   private readonly renews = !/^(1|true)$/i.test(process.env.WEBMCP_REUSE_CONNECTIONS ?? '');
+  /** The requests that we have let go, by their id. */
+  private readonly unanswered = new Map<string, { origin: string; sentAt: number }>();
+  private readonly answers = new Changes();
   private armed?: Promise<unknown>;
   private hasRenewed = false;
   /** Requests leave in the order they were made: a navigation must not overtake a write, and cancel it. */
@@ -67,8 +75,7 @@ export class ResendGuard {
         const holding = intercept(session, {
           urlPatterns: ['*'],
           resourceTypes: this.sendsLargeFiles ? ['Document'] : ['Document', 'XHR', 'Fetch'],
-          delays: ({ request, resourceType }) =>
-            (this.queue = this.queue.then(() => this.writeIn(request, resourceType) && this.renew())),
+          delays: (paused) => (this.queue = this.queue.then(() => this.clear(paused))),
         }).catch(() => undefined);
         this.stops.push(() => holding.then((release) => release?.()));
         // A stopped worker, or a frozen frame, answers only when it runs again.
@@ -76,6 +83,21 @@ export class ResendGuard {
       }),
     );
     return Promise.all(waits);
+  }
+
+  /** Resolves when the request may leave. */
+  private async clear({ request, resourceType, networkId = '' }: Protocol.Fetch.RequestPausedEvent): Promise<void> {
+    const origin = originOf(request.url);
+    this.unanswered.delete(networkId);
+    if (this.writeIn(request, resourceType)) {
+      // An answer that came just now would hand the write a used connection.
+      for (const [id, other] of this.unanswered) {
+        const left = (): number => other.sentAt + QUICK_ANSWER_MS - performance.now();
+        while (other.origin === origin && this.unanswered.has(id) && left() > 0) await this.answers.next(left());
+      }
+      await this.renew();
+    }
+    if (request.method !== 'OPTIONS') this.unanswered.set(networkId, { origin, sentAt: performance.now() });
   }
 
   private async renew(): Promise<void> {
@@ -88,7 +110,13 @@ export class ResendGuard {
   }
 
   private follow(session: Session): void {
+    const noteAnswer = ({ requestId }: { requestId: string }): void => {
+      if (this.unanswered.delete(requestId)) this.answers.notify();
+    };
     this.stops.push(
+      session.on('Network.responseReceivedExtraInfo', noteAnswer),
+      session.on('Network.responseReceived', noteAnswer),
+      session.on('Network.loadingFailed', noteAnswer),
       session.on('Network.requestWillBeSent', ({ requestId, request, type = 'Other', redirectResponse }) => {
         if (redirectResponse) this.judge(requestId, redirectResponse);
         this.note(requestId, { write: this.writeIn(request, type) });

@@ -20,6 +20,7 @@ const SAVES = {
   fetch: `fetch('/notes', { method: 'POST', body }).then(done)`,
   XMLHttpRequest: `const call = new XMLHttpRequest(); call.open('POST', '/notes'); call.onload = done; call.send(body)`,
   'fetch that follows a read': `fetch('/token').then((got) => got.text()).then(() => fetch('/notes', { method: 'POST', body })).then(done)`,
+  'fetch that leaves with others': `for (let n = 0; n < 4; n++) fetch('/token?' + n); fetch('/notes', { method: 'POST', body }).then(done)`,
   form: `event.target.submit()`,
 };
 const reset = ({ request }: Visit) => request.socket.resetAndDestroy();
