@@ -104,7 +104,7 @@ const CASES: Record<string, Case> = {
   },
   snooze_for_an_amount: {
     html: `<span role="combobox" tabindex="0" aria-label="Period" onclick="list.hidden = false">Choose</span>
-      <div id="list" role="listbox" hidden onclick="save(event.target.textContent)">${['1 day', '3 days', '1 week'].map((period) => `<div role="option">${period}</div>`).join('')}</div>`,
+      <div id="list" role="listbox" style="position: absolute" hidden onclick="save(event.target.textContent)">${['1 day', '3 days', '1 week'].map((period) => `<div role="option">${period}</div>`).join('')}</div>`,
     async act(page) {
       await page.getByRole('combobox').click();
       await page.getByText('1 day').click();
