@@ -42,7 +42,7 @@ export async function startOffice() {
           <label>Word <input name="word" required></label><button>Delete all data</button></form></dialog>`),
     'POST /rebuild'(visit) {
       data.rebuilds++;
-      flash = '<p class="success">Queued.</p>';
+      flash = '<p class="form-errors notice-success">Added to the queue.</p>';
       return redirect(visit, '/');
     },
     '/payments': () =>

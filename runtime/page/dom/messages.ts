@@ -17,6 +17,7 @@ const BAD = anyClass('error invalid-feedback failure');
 /** Bad news in a notice, but only a colour elsewhere. */
 const RED = anyClass('danger negative');
 const GOOD = anyClass('success positive');
+const SAYS_GOOD = /\b(success(ful(ly)?)?|saved|updated|created|added)\b/i;
 const NOTICES = `[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], ${anyClass('flash toast snackbar notification notice alert validation')}, .message:is(${RED})`;
 /** Styled like a message, but something to press or a record's own state. */
 const NOT_MESSAGES =
@@ -42,7 +43,10 @@ export function pageMessages(ownTexts: string[] = []): Message[] {
     const text = clip(textOf(element), LONGEST_MESSAGE);
     const around = latest.filter((other) => contains(other, element));
     const good = around.some((box) => box.matches(GOOD));
-    const bad = around.some((box) => box.matches(`${BAD}, ${RED}`)) || (!good && readsAsProblem(text, ownTexts));
+    // One box may serve for every outcome, as in class="form-errors notice-success". Its words then decide.
+    const saysGood = SAYS_GOOD.test(text) && !/\bnot?\b|n['’]t\b/i.test(text) && !readsAsProblem(text, ownTexts);
+    const isBad = (box: Element): boolean => box.matches(`${BAD}, ${RED}`) && !(saysGood && box.matches(GOOD));
+    const bad = around.some(isBad) || (!good && readsAsProblem(text, ownTexts));
     return { text, bad, good: good && !bad };
   });
   const distinct = new Map(messages.filter(({ text }) => text).map((message) => [message.text, message]));
