@@ -28,6 +28,8 @@ const CONTENT_ROLE =
   /^(heading|cell|gridcell|row|rowheader|paragraph|listitem|article|img|group|region|main|list|table|code|time)$/;
 
 export interface Binding {
+  /** The keys that are parameters. Any other is one of the app's own labels. */
+  drafts?: ReadonlyMap<Key, unknown>;
   /** The target's own text names the record. */
   text?: Key;
   /** These texts name the item that the target is in. They share one scope. */
@@ -152,6 +154,10 @@ export function fingerprintOf(
   );
   const twins = inside.filter(({ lacks }) => !lacks.length);
   const sum = (key: 'count' | 'before'): number => twins.reduce((all, rival) => all + rival[key], 0);
+  const isLabelled = binding.item?.every((key) => binding.drafts?.has(key) === false);
+  const ownIds = seen.features.filter(
+    (feature) => isLabelled && /^(#|@name=)[^~]/.test(feature) && !isPrivate(feature),
+  );
   const itemScope = binding.item?.[0]?.scope ?? binding.added;
   return {
     features: keep([...steady]),
@@ -171,6 +177,7 @@ export function fingerprintOf(
       ),
       slots: binding.item?.map((key) => slotOf(key, seen, isPrivate)) ?? [],
       isNew: binding.added ? true : undefined,
+      ownIds: ownIds.length ? ownIds : undefined,
     },
   };
 }

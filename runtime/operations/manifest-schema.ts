@@ -44,7 +44,7 @@ const fingerprint = object(likeness, {
   fresh: boolean,
   appearsMs: number,
   text: slot,
-  item: object({ features: strings, slots: list(slot) }, { isNew: boolean }),
+  item: object({ features: strings, slots: list(slot) }, { isNew: boolean, ownIds: strings }),
 });
 
 const action = (names: string[], required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema =>

@@ -112,6 +112,42 @@ const CASES: Record<string, Case> = {
     call: { period: '1 week' },
     stored: '1 week',
   },
+  fill_the_first_of_two_copies: {
+    html: `${[0, 3].map((base) => `<table>${['title', 'town', 'trade'].map((label, at) => `<tr><td>${label}<td>text<td><input id="field_${base + at}">`).join('')}</table>`).join('')}
+      <button onclick="save([field_1.value, field_4.value])">Insert</button>`,
+    async act(page) {
+      await page.locator('#field_1').fill('Old Harbour');
+      await page.getByText('Insert').click();
+    },
+    values: { town: 'Old Harbour' },
+    call: { town: 'New Haven' },
+    stored: ['New Haven', ''],
+  },
+  type_while_the_pointer_rests: {
+    html: `<label>Title <input id="box" oninput="go.className = 'ready'; cover.hidden = false"></label>
+      <p style="position: relative"><span id="rest" style="cursor: pointer">Help</span><b id="cover" hidden style="position: absolute; inset: 0">Checked</b></p>
+      <button id="go" onclick="save(box.value)">Save</button>`,
+    async act(page) {
+      await page.getByText('Help').hover();
+      await page.getByLabel('Title').fill('Old Harbour');
+      await page.getByText('Save').click();
+    },
+    call: { title: 'New Haven' },
+    stored: 'New Haven',
+  },
+  open_a_panel_under_the_pointer: {
+    html: `<button onclick="panel.hidden = false; setTimeout(() => fields.className = 'ready', 400)">Add</button>
+      <div id="panel" hidden style="position: absolute; inset: 0"><div style="height: 40px; cursor: pointer">Help</div>
+      <b id="cover" hidden style="position: absolute; inset: 0; height: 40px">Checked</b>
+      <div id="fields"><label>Title <input id="box" oninput="cover.hidden = false"></label> <button onclick="save(box.value)">Save</button></div></div>`,
+    async act(page) {
+      await page.getByText('Add').click();
+      await page.locator('.ready input').fill('Old Harbour');
+      await page.getByText('Save').click();
+    },
+    call: { title: 'New Haven' },
+    stored: 'New Haven',
+  },
   follow_a_bare_link: {
     html: `<ul class="index">${cards((name) => `<li><a href="#/${name}" onclick="save('${name}')">${name}</a>`)}</ul>`,
     act: (page) => page.getByText('Birch').click(),

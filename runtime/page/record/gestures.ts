@@ -18,6 +18,7 @@ const EDITING_SHORTCUT = /^(a|c|v|x|z|y|Backspace|Delete|Home|End|Arrow\w+)$/i;
 
 let press: { element: Element; x: number; y: number; isInField: boolean } | undefined;
 let hovered: { element: Element; at: number } | undefined;
+let pointerAt: { x: number; y: number } | undefined;
 let hasUsedArrows = false;
 const revealedBy = new WeakMap<Node, Element>();
 
@@ -207,9 +208,14 @@ export function listenToGestures(): void {
       onKey(event, focused);
     }),
   );
+  listen('pointermove', ({ clientX, clientY }) => (pointerAt = { x: clientX, y: clientY }));
+  // What typing brings about is not the doing of a pointer that happens to rest nearby.
+  listen('input', () => (hovered = undefined));
   listenDeep(
     'pointerover',
-    real((_, hit) => {
+    real(({ clientX, clientY }, hit) => {
+      // A dialog that slides in under a resting pointer was not pointed at.
+      if (clientX === pointerAt?.x && clientY === pointerAt.y) return;
       const element = meantBy(hit);
       if (element !== hovered?.element && (hovered || !isReacting())) hovered = { element, at: performance.now() };
     }),

@@ -32,7 +32,13 @@ export interface Fingerprint extends Likeness {
   /** The element's own text names a record or an option. */
   text?: Slot;
   /** The element is in an item, which the texts in `slots` name or which (with `isNew`) was just added. */
-  item?: { features: string[]; slots: Slot[]; isNew?: boolean };
+  item?: {
+    features: string[];
+    slots: Slot[];
+    isNew?: boolean;
+    /** Where the text is a label and no record's name: the element's ids, which choose among copies of its form. */
+    ownIds?: string[];
+  };
 }
 
 export interface Column {

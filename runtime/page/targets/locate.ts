@@ -227,6 +227,8 @@ class Finder {
       ({ element }, index) =>
         !outer.slice(0, index).some((other) => other.element === element || leadToSamePlace(element, other.element)),
     );
+    const identified = distinct.filter(({ features }) => this.print.item?.ownIds?.every((id) => features.has(id)));
+    if (identified.length === 1) return identified;
     const [index, count] = this.print.nth ?? [];
     const isOneRecord = this.query.text === undefined && distinct.every(({ item }) => item === leader?.item);
     // With one of them gone, nothing says which.
