@@ -96,7 +96,10 @@ async function settledSheet(reading: Reading): Promise<{ sheet: FrameSheet; isSt
     const unanswered = await unansweredAtRest(driver, began);
     const sheet = await currentSheet(reading);
     const hasRows = sheet.lines.length > 0;
-    const isLoading = await driver.ask('showsLoading', hasRows);
+    const verdict = freshness(reading, sheet);
+    // An app that keeps its records in a worker shows an empty or older list until that has answered.
+    const isLoading =
+      (await driver.ask('showsLoading', hasRows)) || (verdict !== 'sure' && (await driver.ask('awaitsWorker')));
     driver.deadline.waitingFor = 'the rows to load';
     const isAwaited = unanswered.some(
       (exchange) => exchange.navigates || !hasRows || !request || fitsRequest(request, exchange),
@@ -105,7 +108,6 @@ async function settledSheet(reading: Reading): Promise<{ sheet: FrameSheet; isSt
     const isBusy = isAwaited || (isLoading && now - began < (hasRows ? SETTLE_MS : SPINNER_PATIENCE_MS));
     if (isBusy || shown !== sheet.bookmark.digest) restingSince = now;
     shown = sheet.bookmark.digest;
-    const verdict = freshness(reading, sheet);
     const rest = verdict === 'sure' ? 0 : verdict === 'likely' ? patience : patience + DEBOUNCE_PATIENCE_MS;
     if (!isBusy && now - restingSince >= rest) return { sheet, isStale: verdict === 'stale', isLoading };
     await driver.ask('nextChange');

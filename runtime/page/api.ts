@@ -14,10 +14,11 @@ import { targetsApi } from './targets/api.ts';
 import { bannersApi } from './targets/banners.ts';
 import { standingOf } from './targets/namesakes.ts';
 import { sheetsApi } from './targets/sheets.ts';
-import { beginAction, calm, isParsed, nextChange, nextFrame, waitUntil } from './watch.ts';
+import { awaitsWorker, beginAction, calm, isParsed, nextChange, nextFrame, waitUntil } from './watch.ts';
 
 export const pageApi = {
   idOf,
+  awaitsWorker,
   beginAction,
   calm,
   nextChange,

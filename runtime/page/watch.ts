@@ -1,7 +1,7 @@
 // Follows the document's changes: what to wait on, and what is new since our last action.
 import { Changes } from '../base/changes.ts';
 import { listenForShadowRoots, onShadowRoot, parentOf, shadowRootOf } from './dom/tree.ts';
-import { ASK_BUSY, GAVE_INPUT, NOW_IDLE } from './probe/signals.ts';
+import { ASK_BUSY, ASK_OWED, GAVE_INPUT, NOW_IDLE } from './probe/signals.ts';
 
 /** Styles, layout and animations change without a mutation. */
 const RECHECK_MS = 40;
@@ -160,6 +160,8 @@ export function isParsed(): boolean {
 }
 
 export const isReacting = (): boolean => !isParsed() || !dispatchEvent(new Event(ASK_BUSY, { cancelable: true }));
+
+export const awaitsWorker = (): boolean => !dispatchEvent(new Event(ASK_OWED, { cancelable: true }));
 
 /** Lets the tasks that are already queued run, among them a framework's render. */
 export const nextTask = (): Promise<void> =>

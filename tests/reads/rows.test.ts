@@ -76,9 +76,15 @@ beforeAll(async () => {
       `fetch('/preferences', { method: 'POST', body: value })`,
     ),
     'POST /preferences': () => ({}),
+    '/worker': () => `<input type=search aria-label=Search><ul id=hits></ul><script>
+      const find = 'onmessage = ({ data }) => setTimeout(() => postMessage(${JSON.stringify(PEOPLE)}.filter((p) => p.name.includes(data))), data ? ${debounceMs} : 0)';
+      const worker = new Worker(URL.createObjectURL(new Blob([find])));
+      worker.onmessage = ({ data }) => (hits.innerHTML = data.map((p) => '<li><span class=name>' + p.name + '</span> <span class=city>' + p.city + '</span>').join(''));
+      worker.postMessage('');
+      document.querySelector('input').oninput = ({ target }) => { hits.innerHTML = ''; worker.postMessage(target.value); };</script>`,
     '/local': liveSearch('all.filter((p) => p.name.includes(value))'),
   });
-  for (const name of ['people', 'remote', 'local']) {
+  for (const name of ['people', 'remote', 'local', 'worker']) {
     await room.teach('staff', {
       name: `search_${name}`,
       url: `${site.url}/${name}`,
@@ -160,7 +166,7 @@ test.each([4, 1])('a list of %i that cannot be recognised fails, and is never ca
   expect(failure.error).toContain('Ada Lovelace');
 });
 
-test.each(['search_remote', 'search_local'])(
+test.each(['search_remote', 'search_local', 'search_worker'])(
   '%s waits out a debounce far longer than the one it was shown',
   async (tool) => {
     debounceMs = 1400;

@@ -1,5 +1,6 @@
 // Knows whether the page is still reacting to input: a debounce timer is running, or a worker owes an answer.
 import { ASK_BUSY, GAVE_INPUT, NOW_IDLE } from './signals.ts';
+import { followWorkers } from './workers.ts';
 
 /** Frameworks schedule their work a little after the event that caused it. */
 const REACTION_WINDOW_MS = 120;
@@ -68,46 +69,15 @@ export function trackReactions(): void {
     },
   });
 
-  const awaited = new WeakMap<Worker | MessagePort, number[]>();
-  function expectAnswer(worker: Worker | MessagePort): void {
-    if (!chain && !isPrompted()) return;
-    let owed = awaited.get(worker);
-    if (!owed) {
-      const answers: number[] = (owed = []);
-      awaited.set(worker, answers);
-      worker.addEventListener('message', () => {
-        const id = answers.shift();
-        if (id === undefined) return;
-        prompt();
-        startTimer(() => finish(id));
-      });
-    }
-    const id = startTimer(() => {
-      if (owed[0] === id) owed.shift();
-      finish(id);
-    }, WORKER_PATIENCE_MS);
-    owed.push(id);
+  followWorkers(() => {
+    if (!chain && !isPrompted()) return undefined;
+    const id = startTimer(() => finish(id), WORKER_PATIENCE_MS);
     pending.add(id);
-  }
-  const watchingPosts = <Post extends (...args: never[]) => void>(post: Post): Post =>
-    new Proxy(post, {
-      apply(original, worker: Worker | MessagePort, args): void {
-        Reflect.apply(original, worker, args);
-        expectAnswer(worker);
-      },
-    });
-  // oxlint-disable-next-line typescript/unbound-method
-  Worker.prototype.postMessage = watchingPosts(Worker.prototype.postMessage);
-  if ('SharedWorker' in window) {
-    window.SharedWorker = new Proxy(SharedWorker, {
-      construct(original, args, subclass): SharedWorker {
-        const worker = Reflect.construct(original, args, subclass) as SharedWorker;
-        // oxlint-disable-next-line typescript/unbound-method
-        worker.port.postMessage = watchingPosts(worker.port.postMessage);
-        return worker;
-      },
-    });
-  }
+    return () => {
+      if (pending.has(id)) prompt();
+      startTimer(() => finish(id));
+    };
+  });
 
   for (const type of INPUT_EVENTS) addEventListener(type, prompt, { capture: true, passive: true });
   addEventListener('load', prompt);

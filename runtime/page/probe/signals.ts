@@ -2,6 +2,8 @@
 
 /** Ours asks; the probe cancels the event while the page is still reacting. */
 export const ASK_BUSY = 'webmcp:ask-busy';
+/** Likewise, while a worker owes the page an answer, even one that is no longer waited for. */
+export const ASK_OWED = 'webmcp:ask-owed';
 /** The probe says that the page has stopped reacting. */
 export const NOW_IDLE = 'webmcp:now-idle';
 /** Ours says that it gave input that fires no trusted event. */
