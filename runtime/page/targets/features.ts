@@ -95,19 +95,15 @@ function frameFeatures(): string[] {
 /** Reads features, remembering what it has read. Make one for each look at the page. */
 export class FeatureReader {
   private readonly markup = new Map<Element, string[]>();
+  /** Every row asks about its table, and looking for an icon in that reads all the rows. */
+  private readonly owned = new Map<Element, string[]>();
   private readonly asAncestor = new Map<Element, string[]>();
 
   /** Cheap features: the element's own, without its name. */
   own(element: Element): string[] {
-    const value = element.matches('button, [type=submit], [type=radio]') ? element.getAttribute('value') : null;
-    const column = columnOf(element);
-    return [
-      `tag=${element.localName}`,
-      ...this.markupOf(element),
-      ...iconOf(element),
-      ...(value && /^[a-z_-]{1,30}$/i.test(value) ? [`@value=${value}`] : []),
-      ...(column ? [`column=${column}`] : []),
-    ];
+    let features = this.owned.get(element);
+    if (!features) this.owned.set(element, (features = this.readOwn(element)));
+    return features;
   }
 
   /** The features of the ancestors below `limit`, or of all of them. */
@@ -140,6 +136,18 @@ export class FeatureReader {
         ...nameFeatures(name),
         ...this.context(element),
       ]),
+    ];
+  }
+
+  private readOwn(element: Element): string[] {
+    const value = element.matches('button, [type=submit], [type=radio]') ? element.getAttribute('value') : null;
+    const column = columnOf(element);
+    return [
+      `tag=${element.localName}`,
+      ...this.markupOf(element),
+      ...iconOf(element),
+      ...(value && /^[a-z_-]{1,30}$/i.test(value) ? [`@value=${value}`] : []),
+      ...(column ? [`column=${column}`] : []),
     ];
   }
 
