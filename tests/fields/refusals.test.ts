@@ -109,3 +109,14 @@ test('a secret is in no description, readback or error, and is struck from other
       expect(await form.sent()).toEqual({ field: 'hunter2-hunter2' });
     },
   ));
+
+test('a value that a list drops is not proved by a longer one that it keeps', () =>
+  onPage(
+    `<div class=multi id=box role=combobox aria-label=Field aria-controls=list tabindex=0 style="min-height: 20px"
+       onclick="list.hidden = !list.hidden" onkeydown="list.hidden = true"></div>
+     <div id=list role=listbox aria-multiselectable=true hidden style="position: absolute"
+       onclick="box.innerHTML = '<span class=chip>' + event.target.textContent + '</span>'">
+       <div role=option>Guinea</div><div role=option>Guinea-Bissau</div></div>`,
+    (form) =>
+      expect(form.set('Field', ['Guinea', 'Guinea-Bissau'])).rejects.toThrow(/did not keep the option "Guinea"/),
+  ));

@@ -81,7 +81,9 @@ export const CASES: Record<string, Array<[label: string, given: unknown, sent?: 
     ['Country', 'Niger'],
     ['Skills', ['Java', 'Rust']],
     ['Home', 'USA', 'United States'],
-    ['Visited', ['Guinea', 'Austria']],
+    // This library marks the option under the keyboard, at first the top one, as selected.
+    ['Visited', ['Australia', 'Guinea', 'Austria']],
+    ['Wanted', ['C', 'C++', 'Rust']],
     ['Born', '1988-11-30'],
     ['Phone', '5550100100', '15550100100'],
     ['Price', '1234.5', 1234.5],

@@ -1,5 +1,5 @@
 // The page's half of choosing from a dropdown or a list box. One is in hand at a time.
-import { essence, quote, words } from '../../base/text.ts';
+import { essence, quote, tidy, words } from '../../base/text.ts';
 import { idOf } from '../dom/handles.ts';
 import { skipAnimations } from '../dom/motion.ts';
 import { DIALOGS, isVisible } from '../dom/state.ts';
@@ -60,6 +60,8 @@ let multiple = false;
 /** The hidden input that sends the value, if it was empty at the start. */
 let emptyCarrier: HTMLInputElement | undefined;
 let shownAround: string[] = [];
+/** The box that we have typed a search into. */
+let searchBox: HTMLInputElement | undefined;
 
 const triggerFor = (job: Job): Element => widgetFor(job).element;
 
@@ -79,22 +81,31 @@ function searchBoxOf(trigger: Element): HTMLInputElement | undefined {
   );
 }
 
-function pickOf(option: Option, { matchMethod }: Match, label = option.label): Pick {
+/** Some lists mark the option that the keyboard is on as selected. A control that shows all its values tells which it is. */
+function isTaken({ element, label, title }: Option, job: Job): boolean {
+  if (!multiple || !isChosen(element)) return false;
+  const trigger = triggerFor(job);
+  const isActive = inputOf(trigger)?.getAttribute('aria-activedescendant') === element.id;
+  if (!isActive && !selectBehind(trigger)) return true;
+  return valuesIn(job).some((value) => value === label || value === title || TALLY.test(value));
+}
+
+function pickOf(option: Option, { matchMethod }: Match, job: Job, label = option.label): Pick {
   const { element, title, value } = option;
   keepIdentity(element, () => optionAt(element).label === option.label);
   multiple ||= closest(element, '[aria-multiselectable=true]') !== undefined;
   const names = [label, title ?? [], value ?? []].flat();
-  return { id: idOf(element), label, names, matchMethod, isChosen: multiple && isChosen(element) };
+  return { id: idOf(element), label, names, matchMethod, isChosen: isTaken(option, job) };
 }
 
 function findIn(options: Option[], wanted: string, job: Job): Pick | Refusal {
   const match = matchChoice(options, wanted, job.options);
-  if ('index' in match) return pickOf(options[match.index] as Option, match);
+  if ('index' in match) return pickOf(options[match.index] as Option, match, job);
   const creator = options.find(
     ({ label }) => CREATES.test(label) && label.replace(/["”'…]|\.\.\.$/g, '').endsWith(` ${wanted}`),
   );
   return creator && match.missing && !job.options.exact
-    ? pickOf(creator, { index: 0, matchMethod: 'fuzzy' }, wanted)
+    ? pickOf(creator, { index: 0, matchMethod: 'fuzzy' }, job, wanted)
     : match;
 }
 
@@ -110,6 +121,8 @@ const isShowing = (piece: string, { label, names }: Pick, isNew: boolean): boole
 function valuesIn(job: Job): string[] {
   const trigger = triggerFor(job);
   const held = asList(heldBy(widgetFor(job))).filter(Boolean);
+  const showsOurSearch = searchBox && popup.isOpen && !selectBehind(trigger) && !valueHolders(trigger).length;
+  if (multiple && showsOurSearch && held[0] === tidy(searchBox?.value ?? '')) return [];
   const isJoined =
     multiple &&
     held.length === 1 &&
@@ -121,7 +134,7 @@ function valuesIn(job: Job): string[] {
 function chosenNow(job: Job): { values: string[]; multiple: boolean } {
   multiple ||= job.kind === 'dropdown' && isMultiple(triggerFor(job));
   const marked =
-    multiple && !selectBehind(triggerFor(job)) ? popup.options().filter(({ element }) => isChosen(element)) : [];
+    multiple && !selectBehind(triggerFor(job)) ? popup.options().filter((option) => isTaken(option, job)) : [];
   const labels = marked.map(({ label }) => label);
   // A list that is filtered or partly drawn does not show every chosen option.
   const others = valuesIn(job).filter(
@@ -135,6 +148,7 @@ export const choosingApi = {
   takeUpList(job: Job): { inDialog: boolean } {
     const trigger = triggerFor(job);
     popup = new Popup(trigger);
+    searchBox = undefined;
     multiple = job.multiple || asList(job.value).length > 1;
     shownAround = piecesAround(trigger);
     const [carrier, other] = queryAll<HTMLInputElement>('input[type=hidden]', regionOf(trigger));
@@ -186,15 +200,17 @@ export const choosingApi = {
     if (!row || 'refused' in match) return match as Refusal;
     const drawn = await scrollTo(popup, scroller, row.scrollTop - scroller.clientHeight / 3);
     const option = drawn.find(({ label }) => label === row.label);
-    return option ? pickOf(option, match) : { refused: `lost the option ${quote(row.label)} while it was scrolled` };
+    return option
+      ? pickOf(option, match, job)
+      : { refused: `lost the option ${quote(row.label)} while it was scrolled` };
   },
 
   /** Selects the text of the search box, and says whether it has any. */
   takeUpSearch(job: Job): boolean {
-    const box = searchBoxOf(triggerFor(job));
-    box?.focus();
-    box?.select();
-    return Boolean(box?.value);
+    searchBox = searchBoxOf(triggerFor(job));
+    searchBox?.focus();
+    searchBox?.select();
+    return Boolean(searchBox?.value);
   },
 
   /** Waits up to `ms` for the popup to go, and says whether it has. */
@@ -254,10 +270,13 @@ export const choosingApi = {
       job.kind === 'dropdown' && !selectBehind(widget.element)
         ? piecesAround(widget.element).filter((piece) => !shownAround.includes(piece))
         : [];
+    // The chip of "Guinea-Bissau" says nothing of "Guinea".
+    const mayBeLoose = (piece: string): boolean =>
+      !before.includes(piece) && !picks.some((pick) => isShowing(piece, pick, false));
     const lost = picks.find(
       (pick) =>
         !ticked.includes(pick.label) &&
-        !shown.some((piece) => isShowing(piece, pick, !before.includes(piece))) &&
+        !shown.some((piece) => isShowing(piece, pick, mayBeLoose(piece))) &&
         !added.some((piece) => isShowing(piece, pick, false)),
     );
     const readback = asList(heldBy(widget)).join(', ') || picks.map(({ label }) => label).join(', ');

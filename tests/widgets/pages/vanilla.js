@@ -12,12 +12,13 @@ form.innerHTML = [
   row('Skills', 'select multiple', `${optionTags(SKILLS, ['Go'])}</select>`),
   row('Home', 'select', `<option value="">Pick one</option>${optionTags(COUNTRIES)}</select>`),
   row('Visited', 'select multiple', `${optionTags(COUNTRIES, ['Belarus'])}</select>`),
-  ...['Born', 'Phone', 'Price', 'Tax', 'Expiry'].map((label) => row(label, 'input')),
+  ...['Wanted', 'Born', 'Phone', 'Price', 'Tax', 'Expiry'].map((label) => row(label, 'input')),
 ].join('');
 const at = (id) => document.getElementById(id);
 const [country, skills] = ['Country', 'Skills'].map((id) => new Choices(at(id), { removeItemButton: id === 'Skills' }));
 const home = new TomSelect(at('Home'));
 const visited = new TomSelect(at('Visited'), { plugins: ['remove_button'] });
+const wanted = new TomSelect(at('Wanted'), { options: SKILLS.map((text) => ({ text, value: text })) });
 flatpickr(at('Born'), { altInput: true, altFormat: 'F j, Y' });
 const phone = IMask(at('Phone'), { mask: '+{1} (000) 000-0000' });
 const price = IMask(at('Price'), { mask: Number, radix: '.', thousandsSeparator: ',', padFractionalZeros: true });
@@ -29,6 +30,7 @@ Object.assign(state, {
   skills: () => skills.getValue(true),
   home: () => home.getValue(),
   visited: () => visited.getValue(),
+  wanted: () => wanted.items,
   born: () => at('Born').value,
   phone: () => phone.unmaskedValue,
   price: () => price.typedValue,
