@@ -29,6 +29,7 @@ const SELECTORS = {
 /** A closed editor stays on the page while it fades out, and a new one opens above it. */
 const NEW_EDITOR =
   '.tc-story-river > .tc-tiddler-edit-frame[data-tiddler-title^="Draft of \'New"]:not([style*="opacity: 0"])';
+const NEW_TITLE = `${NEW_EDITOR} ${SELECTORS.title}`;
 
 type Note = { title: string; tag: string; text: string };
 
@@ -43,8 +44,8 @@ const playwrightLoop = (url: string, notes: Note[]): string => `async (page) => 
   const at = ${JSON.stringify(SELECTORS)};
   await page.goto('${url}');
   for (const { title, tag, text } of ${JSON.stringify(notes)}) {
-    await page.click(at.add); await page.fill(at.title, title); await page.fill(at.tag, tag); await page.click(at.addTag);
-    await page.frameLocator(at.editor).locator('textarea').fill(text); await page.click(at.confirm);
+    await page.click(at.add); await page.fill(${JSON.stringify(NEW_TITLE)}, title); await page.fill(at.tag, tag); await page.click(at.addTag);
+    await page.locator(at.editor).first().contentFrame().locator('textarea').fill(text); await page.click(at.confirm);
   }
 }`;
 
@@ -65,10 +66,11 @@ async function rawNotes(page: RawPage, url: string, notes: Note[]): Promise<void
   await page.open(url);
   for (const { title, tag, text } of notes) {
     await page.click(SELECTORS.add);
-    await page.fill({ [`${NEW_EDITOR} ${SELECTORS.title}`]: title, [SELECTORS.tag]: tag });
+    await page.fill({ [NEW_TITLE]: title, [SELECTORS.tag]: tag });
     await page.click(SELECTORS.addTag);
     await page.fill({ [`${SELECTORS.editor} >> textarea`]: text });
     await page.click(SELECTORS.confirm);
+    await page.waitFor(`[data-tiddler-title="${title}"]`);
   }
 }
 

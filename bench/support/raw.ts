@@ -12,6 +12,7 @@ export interface RawPage {
   click(selector: string, loads?: boolean): Promise<void>;
   /** A selector may go on inside a frame after ` >> `. */
   fill(texts: Record<string, string>): Promise<void>;
+  waitFor(selector: string): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -72,6 +73,9 @@ export async function startRawPage(): Promise<RawPage> {
     },
     async fill(texts) {
       await inPage(texts);
+    },
+    async waitFor(selector) {
+      await inPage({}, selector);
     },
     close: () => root.disconnect().then(() => browser.close()),
   };

@@ -194,7 +194,7 @@ export class BrowserApp implements App {
     await this.entries.confirm();
     const press = async (found: Found): Promise<void> => {
       await attempt.driver.input.click(found, options);
-      if (target.within && !attempt.hasCommitted) attempt.marks.clicked.push(found);
+      if (target.within && !attempt.hasCommitted) attempt.stay.marks.clicked.push(found);
     };
     await attempt.act(verb, target, press, 'press');
   }

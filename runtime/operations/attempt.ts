@@ -18,8 +18,8 @@ import type { Operation } from './manifest.ts';
 import { LeftTheRecord, recordIn, refuseNamesake, removes } from './namesakes.ts';
 import { Pager } from './paging.ts';
 import { Pursuit } from './pursuit.ts';
-import { type Marks, noteSuccess, resume, type Visit } from './reuse.ts';
 import { type Callable, type LearnedServer, originsOf } from './server.ts';
+import { Stay } from './stay.ts';
 import type { Traffic } from './traffic.ts';
 
 /** A request that the last click caused is waited for this long before the next step is tried anyway. */
@@ -52,8 +52,7 @@ export class Attempt {
   driver: Driver;
   readonly steps: string[] = [];
   readonly dialogs: string[] = [];
-  readonly marks: Marks = { filled: [], clicked: [] };
-  isResumed = false;
+  readonly stay: Stay;
   hasActed = false;
   hasCommitted = false;
   /** The answer to the dialogs that the next action is expected to open. */
@@ -62,8 +61,9 @@ export class Attempt {
   private readonly pagers: Pager[] = [];
   private readonly openers: Tab[] = [];
   private readonly began = performance.now();
-  private visit?: Visit;
+  private lastQuery?: Query;
   private lastRef?: string;
+  private hasOnlyTyped = true;
   private dialogAnswer?: DialogAnswer;
   private isAfterClick = false;
   /** The tab's document, if the last input was typing. */
@@ -77,6 +77,7 @@ export class Attempt {
     tab: Tab,
   ) {
     this.driver = this.drive(tab);
+    this.stay = new Stay(plan.operation.learned);
     tab.opened.length = 0;
     this.leftOver = new Set(tab.frames.children);
   }
@@ -118,19 +119,11 @@ export class Attempt {
       await driver.deadline.race(
         driver.tab.session.send('Page.handleJavaScriptDialog', { accept: false }).catch(() => {}),
       );
-    const { steps = [], fingerprints = {} } = plan.operation.learned ?? {};
-    // A read with nothing to do but open its page would show the same rows again.
-    const mayResume = this.steps.length === 1 && steps.length > 1 && (plan.pace === 'quick' || plan.pace === 'batch');
-    const overwrites = steps.flatMap((step) =>
-      step.action === 'fill' && !step.when && !step.append ? (fingerprints[step.target.ref] ?? []) : [],
-    );
-    this.visit = mayResume ? await resume(driver, url, overwrites, plan.pace === 'batch') : undefined;
-    this.isResumed = this.visit !== undefined;
+    const mayResume = this.steps.length === 1 && (plan.pace === 'quick' || plan.pace === 'batch');
     // This page has loaded, so there is nothing to slow down by getting ready now.
-    if (this.visit) return void plan.traffic.beforeInput(driver.tab);
-    const began = performance.now();
-    await driver.navigate(url);
-    this.visit = { document: await driver.mainFrame(), opened: url, home: driver.tab.url, loadedAt: began, loadMs: 0 };
+    if (mayResume && (await this.stay.resume(driver, url, plan.pace === 'batch')))
+      return void plan.traffic.beforeInput(driver.tab);
+    await this.stay.load(driver, url);
     if (!this.hasActed && plan.traffic.writes.length)
       throw refusal('The page sent a change as it was left, so the operation is not tried again.');
   }
@@ -145,10 +138,11 @@ export class Attempt {
     const query = this.queryFor(target);
     if (query.print && target.ref === this.lastRef) query.print = { ...query.print, fresh: undefined };
     this.lastRef = target.ref;
+    this.lastQuery = query;
     this.note(`${verb} ${describeQuery(query)}`);
     await this.catchUp();
     const { parameters } = this.plan.operation;
-    const impatient = this.isResumed && !this.hasActed;
+    const impatient = this.stay.isResumed && !this.hasActed;
     const options = {
       impatient,
       leftOver: this.leftOver,
@@ -230,16 +224,26 @@ export class Attempt {
   }
 
   succeeded(outcome: Outcome): Outcome {
-    const { visit, driver, openers, repairs } = this;
-    if (visit && !openers.length && !this.pagers.some(({ hasMoved }) => hasMoved))
-      noteSuccess(driver.tab, visit, this.marks);
+    const { openers, repairs } = this;
+    this.leavePage();
     // Otherwise every call would leave one more tab behind.
     for (const opener of openers) void opener.close();
     return repairs.length ? { ...outcome, repairs } : outcome;
   }
 
+  /** The record is not there. A caller often goes on with the right name, and can have the page if we only searched it. */
+  missed(): void {
+    if (!this.hasOnlyTyped) return;
+    if (!this.hasActed) this.stay.noteStarted(this.driver.tab, this.lastQuery?.print?.appearsMs ?? 0);
+    this.leavePage();
+  }
+
   release(): void {
     this.driver.release();
+  }
+
+  private leavePage(): void {
+    if (!this.hasOpener && !this.pagers.some(({ hasMoved }) => hasMoved)) this.stay.end(this.driver.tab);
   }
 
   private laterPagesFor(query: Query): LaterPages | undefined {
@@ -258,7 +262,7 @@ export class Attempt {
   }
 
   private get mayLeavePage(): boolean {
-    const { filled, clicked } = this.marks;
+    const { filled, clicked } = this.stay.marks;
     const isSearch = (print?: Fingerprint): boolean =>
       /search|filter|query|=q$/im.test(print?.features.join('\n') ?? '');
     const entered = [...clicked, ...filled.filter(({ print }) => !isSearch(print))];
@@ -266,18 +270,16 @@ export class Attempt {
   }
 
   private async giving<T>(give: () => Promise<T>, isClick: boolean): Promise<T> {
-    const { visit, driver, hasCommitted } = this;
+    const { driver, hasCommitted } = this;
     const { traffic } = this.plan;
     await driver.step(() => traffic.beforeInput(driver.tab));
     const document = driver.tab.frames.main;
     // If typing is what loads the page, the careful try finds that out.
     if (this.typedIn && this.typedIn !== document && this.pace !== 'careful' && !traffic.writes.length)
       throw new Failure('selector_not_found', 'The page was replaced, and what had been typed was lost with it.');
-    const now = performance.now();
-    traffic.firstInputAt = Math.min(traffic.firstInputAt, now);
-    // Until an input gets through, the app may still be starting.
-    if (visit && !this.isResumed && !this.hasActed)
-      Object.assign(visit, { loadMs: now - visit.loadedAt, home: driver.tab.url, document: driver.tab.frames.main });
+    traffic.firstInputAt = Math.min(traffic.firstInputAt, performance.now());
+    if (!this.hasActed) this.stay.noteStarted(driver.tab);
+    if (isClick) this.hasOnlyTyped = false;
     if (this.isCommitting) this.hasCommitted = traffic.mayHaveCommitted = true;
     this.dialogAnswer = this.expectedDialog;
     try {

@@ -113,7 +113,7 @@ export class Entries {
     if (!options.keys || attempt.hasCommitted) this.all.push(entry);
     // Another record's field is not overwritten by the next call, even though it looks the same.
     const isRecords = target.within !== undefined || (typeof expected === 'boolean' && target.text !== undefined);
-    attempt.marks.filled.push({ ...handle, print: isRecords ? undefined : attempt.queryFor(target).print });
+    attempt.stay.marks.filled.push({ ...handle, print: isRecords ? undefined : attempt.queryFor(target).print });
   }
 
   /** Before a click or a key. A page that was still starting up may have reset a field, so each gets one more try. */

@@ -40,7 +40,18 @@ export async function look(driver: Driver, query: Query, waitMs: number, toPress
       .catch(unlessStale);
     return sighting ? [{ ...sighting, frame }] : [];
   });
-  return (await Promise.all(looks)).flat();
+  return withoutLeavingFrames(driver, (await Promise.all(looks)).flat());
+}
+
+/** A closed editor's frame stays on the page while it fades out, beside the new one. */
+async function withoutLeavingFrames(driver: Driver, sightings: FrameSighting[]): Promise<FrameSighting[]> {
+  if (sightings.filter(({ matches }) => matches.length).length < 2) return sightings;
+  const isLeaving = async ({ frame }: FrameSighting): Promise<boolean> => {
+    const owner = await driver.ownerOf(frame);
+    return owner !== undefined && driver.call(owner.frame, 'isLeaving', owner.id);
+  };
+  const leaving = await Promise.all(sightings.map((sighting) => isLeaving(sighting).catch(unlessStale)));
+  return sightings.filter((_, at) => leaving[at] === false);
 }
 
 export function winnerOf(sightings: FrameSighting[]): (Found & { isOld: boolean }) | undefined {

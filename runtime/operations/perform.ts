@@ -22,9 +22,9 @@ function nextPace(attempt: Attempt, failure: Failure): Pace | undefined {
   if (attempt.pace === 'careful' || failure.details.authRequired) return undefined;
   // The tab may have gone just before the call, and the news come just after.
   if (!attempt.driver.tab.alive) return attempt.steps.length <= 1 && attempt.pace !== 'fresh' ? 'fresh' : undefined;
-  if (attempt.isResumed && !attempt.hasActed) return 'fresh';
+  if (attempt.stay.isResumed && !attempt.hasActed) return 'fresh';
   // A page that was not ready may have let an earlier action pass unnoticed.
-  return (mayBeTiming || attempt.isResumed) && attempt.hasActed ? 'careful' : undefined;
+  return (mayBeTiming || attempt.stay.isResumed) && attempt.hasActed ? 'careful' : undefined;
 }
 
 function realApp(attempt: Attempt): App {
@@ -73,8 +73,10 @@ export async function perform(
         attempt.release();
         await traffic.refuseIfResent();
         if (operation.kind === 'write') await traffic.awaitLateWrites(attempt.driver);
-        const next = nextPace(attempt, Failure.from(error));
+        const failure = Failure.from(error);
+        const next = nextPace(attempt, failure);
         const mayHaveWritten = traffic.writes.length > 0 || traffic.effect !== 'none' || attempt.hasCommitted;
+        if (!next && !mayHaveWritten && failure.details.existing) attempt.missed();
         if (!next || deadline.remainingMs <= tookMs * 1.5 || mayHaveWritten) throw error;
         pace = next;
       }

@@ -85,7 +85,11 @@ export class Pursuit {
           driver.deadline.waitingFor += `, which is ${blocked?.why.reason ?? 'being replaced'}`;
           if (!(blocked && (await this.clearTheWay(winner, blocked)))) await driver.ask('nextChange');
         }
-      } else await this.uncover(sightings, rested);
+      } else {
+        await this.uncover(sightings, rested);
+        // Each frame answers at once with its own match.
+        if (sightings.some(({ matches }) => matches.length === 1)) await driver.ask('nextChange');
+      }
 
       const isWorking = await this.watchPage(sightings, rested);
       if (await this.turnPage(sightings, !isWorking && rested > (wanted.print?.appearsMs ?? 0))) continue;

@@ -10,7 +10,7 @@ import { BrowserApp } from './app.ts';
 import type { Attempt } from './attempt.ts';
 import { describeQuery, look } from './finder.ts';
 import type { ReadBack } from './manifest.ts';
-import { forgetSuccess } from './reuse.ts';
+import { forgetPage } from './reuse.ts';
 import { baseUrlOf } from './server.ts';
 
 const SETTLE_MS = 3000;
@@ -54,7 +54,7 @@ export class ReadBackApp extends BrowserApp {
       this.listUrl = urlOf(baseUrlOf(server), fillPath(list, given));
       if (list !== path) this.baselines.set(this.listUrl, await this.load(this.listUrl));
     }
-    forgetSuccess(this.tried.driver.tab);
+    forgetPage(this.tried.driver.tab);
     await super.open(path, values);
     const baseline = await this.noteBaseline();
     if (this.listUrl && !this.baselines.has(this.listUrl)) this.baselines.set(this.listUrl, baseline);

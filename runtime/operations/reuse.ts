@@ -38,7 +38,7 @@ interface Left extends Visit {
   marks: Marks;
 }
 
-const lastSuccess = new WeakMap<Tab, Left>();
+const lastLeft = new WeakMap<Tab, Left>();
 
 const idsIn = (document: Frame, handles: Handle[]): number[] =>
   handles.filter(({ frame }) => frame === document).map(({ id }) => id);
@@ -57,7 +57,7 @@ async function stateOf(document: Frame, { filled, clicked }: Marks): Left['state
   );
 }
 
-export function noteSuccess(tab: Tab, visit: Visit, marks: Marks): void {
+export function keepPage(tab: Tab, visit: Visit, marks: Marks): void {
   const document = tab.frames.main;
   if (!document) return;
   // A form that redirects to where it began has just loaded that page again.
@@ -68,7 +68,7 @@ export function noteSuccess(tab: Tab, visit: Visit, marks: Marks): void {
         ? { ...visit, document, loadedAt: performance.now() }
         : undefined;
   if (current)
-    lastSuccess.set(tab, {
+    lastLeft.set(tab, {
       ...current,
       marks,
       at: performance.now(),
@@ -89,7 +89,7 @@ async function goBackTo(driver: Driver, url: string, document: Frame): Promise<b
 const signature = (print?: Fingerprint): string =>
   print?.features.filter((feature) => /^(tag|name|#|@)/.test(feature)).join() ?? '';
 
-/** Returns the visit to carry on with, if the page is as our last success left it. `overwrites` are the fields about to be set. */
+/** Returns the visit to carry on with, if the page is as our last call left it. `overwrites` are the fields about to be set. */
 export async function resume(
   driver: Driver,
   url: string,
@@ -97,8 +97,8 @@ export async function resume(
   inBatch: boolean,
 ): Promise<Visit | undefined> {
   const { tab } = driver;
-  const left = lastSuccess.get(tab);
-  lastSuccess.delete(tab);
+  const left = lastLeft.get(tab);
+  lastLeft.delete(tab);
   if (left?.opened !== url || left.document !== tab.frames.main || left.actedAt !== tab.actedAt || tab.navigating)
     return undefined;
   const now = performance.now();
@@ -116,4 +116,4 @@ export async function resume(
     : undefined;
 }
 
-export const forgetSuccess = (tab: Tab): void => void lastSuccess.delete(tab);
+export const forgetPage = (tab: Tab): void => void lastLeft.delete(tab);

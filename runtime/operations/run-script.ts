@@ -12,7 +12,7 @@ import { supervised } from '../control/supervise.ts';
 import { type Call, type Result, runTool, type Tool, verbatimResults } from '../mcp/tool.ts';
 import { parametersOf } from './declarations.ts';
 import { showApp } from './inspect.ts';
-import { forgetSuccess } from './reuse.ts';
+import { forgetPage } from './reuse.ts';
 import { runInHelperPage } from './script-page.ts';
 import type { Callable, LearnedServer } from './server.ts';
 import { type Effect, Traffic } from './traffic.ts';
@@ -109,7 +109,7 @@ class Batch {
       driver.answerDialog = ({ type }) => ({ accept: type === 'alert' || type === 'beforeunload' });
       await showApp(this.server, driver);
       await driver.mainFrame();
-      forgetSuccess(tab);
+      forgetPage(tab);
       if (tab.gate) await deadline.race(tab.gate.admitScript());
       traffic.follow(tab);
       traffic.firstInputAt = performance.now();

@@ -8,22 +8,35 @@ import { beginAction } from './watch.ts';
 const PLACE_MARKS = 'h1, [aria-current=page], [role=tab][aria-selected=true], li.active';
 const MOST_MARKS = 10;
 
-let homeSign: string | undefined;
+interface Sign {
+  element?: Element;
+  text: string;
+}
+
+let homeSigns: Sign[] | undefined;
 
 /** What tells one view of an app from another. Counts in it may change. */
-const sign = (): string =>
+const signs = (): Sign[] =>
   [
-    document.title,
+    { text: document.title },
     ...queryAll(PLACE_MARKS)
       .filter(isVisible)
       .slice(0, MOST_MARKS)
-      .map(({ textContent }) => tidy(textContent ?? '')),
-  ]
-    .join('\n')
-    .replace(/\(\d+\)/g, '');
+      .map((element) => ({ element, text: tidy(element.textContent ?? '') })),
+  ].map((sign) => ({ ...sign, text: sign.text.replace(/\(\d+\)/g, '') }));
+
+const withoutAmounts = (text: string): string => text.replace(/[-+−]?\d[\d.,' ]*/g, '');
+
+/** A menu's entry may show a balance. A heading is the same element for "Week 1" and "Week 2". */
+const isSameSign = (now: Sign, then?: Sign): boolean =>
+  now.text === then?.text ||
+  (now.element !== undefined &&
+    now.element === then?.element &&
+    !now.element.matches('h1') &&
+    withoutAmounts(now.text) === withoutAmounts(then.text));
 
 export const noteHomeAtFirstAction = (): void =>
-  addEventListener(GAVE_INPUT, () => (homeSign = sign()), { once: true });
+  addEventListener(GAVE_INPUT, () => (homeSigns = signs()), { once: true });
 
 export const homeApi = {
   /** Starts back to `url`, if this document has shown it before. */
@@ -44,5 +57,8 @@ export const homeApi = {
   },
 
   /** An app may write its address without ever reading it. */
-  isHome: (): boolean => sign() === homeSign,
+  isHome(): boolean {
+    const now = signs();
+    return now.length === homeSigns?.length && now.every((sign, at) => isSameSign(sign, homeSigns?.[at]));
+  },
 };

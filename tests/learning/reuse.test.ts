@@ -34,20 +34,58 @@ const FADING = `<button id=add>New</button><div id=desk></div><ul id=list></ul><
     };
   };</script>`;
 
+/** The same with each editor in a frame. The closed one stays for good, so waiting for it to go would never end. */
+const FRAMED = `<button id=add>New</button><div id=desk></div><script>
+  let editors = 0;
+  add.onclick = () => {
+    const editor = document.createElement('div');
+    const serial = ++editors;
+    editor.innerHTML = '<iframe srcdoc="<label>Note <input></label>"></iframe><button>Save</button>';
+    desk.prepend(editor);
+    editor.lastChild.onclick = () => {
+      editor.animate({ opacity: [1, 0] }, { duration: 900, fill: 'forwards' });
+      fetch('/notes', { method: 'POST', body: 'editor ' + serial + ': ' + editor.firstChild.contentDocument.querySelector('input').value });
+    };
+  };</script>`;
+
+/** Over a megabyte, and slow to start. Its menu shows a total that each payment changes. */
+const accounts = (names: string[]) => `<!-- ${'.'.repeat(1_100_000)} -->
+  <nav><a id=all href=/accounts aria-current=page>All accounts 0.00</a></nav><ul id=list></ul><script>
+  let total = 0;
+  setTimeout(() => (list.innerHTML = ${JSON.stringify(names.map((name) => `<li><span>${name}</span> <button>Pay</button>`).join(''))}), 1000);
+  list.onclick = async ({ target }) => {
+    await fetch('/notes', { method: 'POST', body: target.previousElementSibling.textContent });
+    all.textContent = 'All accounts ' + (total += 12.5).toFixed(2);
+    history.pushState(null, '', '/paid');
+  };</script>`;
+const NAMES = ['Rent', 'Water', 'Power'];
+
 const stored = () => site.received.filter(({ path }) => path === '/notes').map(({ body }) => body);
 const saveTwice = (tool: string) =>
   server.must('run_script', { script: `await ${tool}('First note'); await ${tool}('Second note')` });
 
 beforeAll(async () => {
-  site = await startSite({ '/folders': folders(true), '/fading': FADING, 'POST /notes': () => ({ ok: true }) });
-  for (const name of ['folders', 'fading']) {
+  site = await startSite({
+    '/folders': folders(true),
+    '/fading': FADING,
+    '/framed': FRAMED,
+    '/accounts': accounts(NAMES),
+    'POST /notes': () => ({ ok: true }),
+  });
+  await room.teach('notes', {
+    name: 'pay',
+    url: `${site.url}/accounts`,
+    values: { account: 'Rent' },
+    act: (page) => Promise.all([page.waitForResponse('**/notes'), page.getByRole('button').first().click()]),
+  });
+  for (const name of ['folders', 'fading', 'framed']) {
     await room.teach('notes', {
       name: `save_${name}`,
       url: `${site.url}/${name}`,
       values: { note: 'Shown note' },
       async act(page) {
-        if (name === 'fading') await page.getByText('New').click();
-        await page.getByLabel('Note').fill('Shown note');
+        if (name !== 'folders') await page.getByText('New').click();
+        await (name === 'framed' ? page.frameLocator('iframe') : page).getByLabel('Note').fill('Shown note');
         await Promise.all([page.waitForResponse('**/notes'), page.getByText('Save').click()]);
       },
     });
@@ -73,7 +111,21 @@ test.each([
   },
 );
 
-test('an editor that is fading out is not taken for the new one', async () => {
-  await saveTwice('save_fading');
+test.each(['fading', 'framed'])('an editor that is fading out is not taken for the new one (%s)', async (name) => {
+  await saveTwice(`save_${name}`);
   expect(stored()).toEqual(['editor 1: First note', 'editor 2: Second note']);
+});
+
+test('a heavy page is kept after a wrong name and a changed total, and loaded again for a record that it lacks', async () => {
+  const names = [...NAMES];
+  let served = 0;
+  site.routes['/accounts'] = () => (served++, accounts(names));
+  expect(await server.mustFail('pay', { account: 'Gas' })).toMatchObject({ effect: 'none' });
+  await server.must('pay', { account: 'Water' });
+  await server.must('pay', { account: 'Power' });
+  expect(served).toBe(1);
+  names.push('Gas');
+  await server.must('pay', { account: 'Gas' });
+  expect(stored()).toEqual(['Water', 'Power', 'Gas']);
+  expect(served).toBe(2);
 });

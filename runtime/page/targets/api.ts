@@ -94,6 +94,8 @@ export const targetsApi = {
     };
   },
 
+  isLeaving: (id: number): boolean => isLeaving(elementOf(id)),
+
   /** Gives the element the focus, unless the focus is in it already. */
   takeFocus(id: number): void {
     const element = elementOf(id);
