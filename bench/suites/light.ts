@@ -4,7 +4,8 @@ import { FIELDS, startGenericSite } from '../support/generic-site.ts';
 import { commandLine, generatedServer, learn, overHttp, playwrightPage, throughRouter } from '../support/lessons.ts';
 import { type Contender, measure } from '../support/measure.ts';
 import { type Answer, PLAYWRIGHT_FASTEST, startAgentBrowser, startPlaywrightMcp } from '../support/peers.ts';
-import { agentBrowser, playwrightCode, playwrightDefault } from '../support/players.ts';
+import { agentBrowser, playwrightCode, playwrightDefault, rawCdp } from '../support/players.ts';
+import { RAW_CDP, startRawPage } from '../support/raw.ts';
 import { printComparison, verdict } from '../support/report.ts';
 
 const TARGETS = { form: 2, formTokens: 8, batch: 3 };
@@ -42,10 +43,12 @@ export async function run(): Promise<void> {
   ]);
   const server = await generatedServer(learned);
   const ways = [server, await throughRouter(learned), await overHttp(learned), await commandLine(learned)];
+  const raw = await startRawPage();
   const peers = [
     playwrightCode(await startPlaywrightMcp(PLAYWRIGHT_FASTEST)),
     playwrightDefault(await startPlaywrightMcp()),
     agentBrowser(await startAgentBrowser()),
+    rawCdp(raw),
   ];
   const script = await playwrightPage();
 
@@ -76,7 +79,7 @@ export async function run(): Promise<void> {
     const forms = await measure(
       [
         ...ways.map((way) => sending(way.name, 'ours', (values) => way.call('send_form', named(values)))),
-        ...peers.map((peer) => sending(peer.name, 'peer', (values) => peer.form(`${site.url}/form`, values))),
+        ...peers.map((peer) => sending(peer.name, peer.part, (values) => peer.form(`${site.url}/form`, values))),
       ],
       { warmUps: 3 },
     );
@@ -97,6 +100,14 @@ export async function run(): Promise<void> {
           adding('Playwright loop', 'peer', count, async (texts) => {
             await script.page.goto(`${site.url}/items`);
             for (const text of texts) await addItem(script.page, text);
+          }),
+          adding(RAW_CDP, 'shown', count, async (texts) => {
+            await raw.open(`${site.url}/items`);
+            for (const [at, text] of texts.entries()) {
+              await raw.fill({ '#item': text });
+              await raw.click('#add');
+              await raw.waitFor(`li:nth-child(${at + 1})`);
+            }
           }),
         ].map((contender) =>
           contender.part === 'ours'

@@ -4,7 +4,7 @@ import { elementOf, idOf } from './dom/handles.ts';
 import { skipAnimations } from './dom/motion.ts';
 import { CONTROLS, isDisabled, isVisible } from './dom/state.ts';
 import { textOf } from './dom/text.ts';
-import { closest, contains, elementAt, lineage, shadowRootOf } from './dom/tree.ts';
+import { closest, contains, elementAt, labelsOf, lineage, shadowRootOf } from './dom/tree.ts';
 import { beginAction, listen } from './watch.ts';
 
 /** Where to try, as fractions of a box: the middle first. */
@@ -50,8 +50,6 @@ let guard: { element: Element; outcome?: 'hit' | 'missed'; onHit?: () => void } 
 export const keepIdentity = (element: Element, check: () => boolean): void => void identityChecks.set(element, check);
 
 export const hasItsIdentity = (element: Element): boolean => identityChecks.get(element)?.() ?? true;
-
-const labelsOf = (element: Element): Element[] => [...((element as HTMLInputElement).labels ?? [])];
 
 function reaches(hit: Element | null, element: Element): boolean {
   if (!hit) return false;

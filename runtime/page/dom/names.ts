@@ -2,7 +2,7 @@ import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import { clip, tidy } from '../../base/text.ts';
 import { isVisible } from './state.ts';
 import { textOf } from './text.ts';
-import { parentOf, queryAll } from './tree.ts';
+import { labelsOf, parentOf, queryAll } from './tree.ts';
 
 const LONGEST_NAME = 300;
 const LONGEST_NEARBY_LABEL = 200;
@@ -65,7 +65,7 @@ export function nameOf(element: Element): string {
 
 /** A quick test that spares `nameOf`, which is slow, for elements that cannot have `word` in their name. */
 export function couldBeNamed(element: Element, word: string): boolean {
-  const labels = element.matches(NAMED_OTHERWISE) ? [] : [...((element as HTMLInputElement).labels ?? [])];
+  const labels = element.matches(NAMED_OTHERWISE) ? [] : labelsOf(element);
   const written = labels
     .map((label) => (label.querySelector('[aria-label], [alt], [title], slot') ? word : label.textContent))
     .join(' ');

@@ -135,3 +135,5 @@ export function elementAt(x: number, y: number): Element | null {
     hit = inner;
   }
 }
+
+export const labelsOf = (element: Element): HTMLLabelElement[] => [...((element as HTMLInputElement).labels ?? [])];

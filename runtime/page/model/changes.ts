@@ -3,11 +3,12 @@ import { clip, tidy } from '../../base/text.ts';
 import { isMarkedAsItem } from '../dom/items.ts';
 import { DIALOGS, isVisible } from '../dom/state.ts';
 import { textOf } from '../dom/text.ts';
-import { focusedElement, lineage, queryAll } from '../dom/tree.ts';
+import { focusedElement, lineage } from '../dom/tree.ts';
 import { keepIdentity } from '../pointer.ts';
 import { listen, onMutations, revision } from '../watch.ts';
 import { type Brief, brief } from './describe.ts';
 import { isMarkedInvalid } from './dom-facts.ts';
+import { queryPage } from './memory.ts';
 import { FIELD_ROLES, type UiTree } from './ui-tree.ts';
 
 const MOST_FOLLOWED = 200;
@@ -52,7 +53,7 @@ export function holdIdentity(element: Element): void {
 }
 
 /** The browser finds one plain selector at a time much faster than a list of them. */
-const queryEach = (selectors: string): Element[] => selectors.split(' ').flatMap((selector) => queryAll(selector));
+const queryEach = (selectors: string): Element[] => selectors.split(' ').flatMap((selector) => queryPage(selector));
 
 const popupsAndNotices = (): Element[] =>
   queryEach('[role] dialog')
@@ -90,7 +91,7 @@ export function mark(): void {
   if (!hearsRejections) listen('invalid', (event) => current?.rejected.add(event.composedPath()[0] as Element));
   hearsRejections = true;
   const hiddenByStyle = new Set(
-    queryAll('[style]').filter((element) => HIDING_STYLE.test(element.getAttribute('style') ?? '')),
+    queryPage('[style]').filter((element) => HIDING_STYLE.test(element.getAttribute('style') ?? '')),
   );
   const next: Mark = {
     revision: revision(),

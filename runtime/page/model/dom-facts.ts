@@ -17,8 +17,6 @@ const NAMED_BY_TEXT = /^(text|paragraph|status|alert|listitem|row|cell|gridcell|
 const NAMED_BY_PLAIN_CONTENT = /^(button|link|heading|tab|menuitem|option|columnheader|rowheader)$/;
 const PROSE_ROLES = /^(generic|legend|term|definition|paragraph|document)$/;
 
-export const labelsOf = (element: Element): Element[] => [...((element as HTMLInputElement).labels ?? [])];
-
 export const isShown = (element: Element): boolean =>
   element.matches(WIDGET_PARTS) ? isPartShown(element) : isVisible(element);
 

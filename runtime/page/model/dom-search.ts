@@ -2,6 +2,7 @@
 import { CONTROLS } from '../dom/state.ts';
 import { closest, queryAll, rootsIn, shadowRootOf } from '../dom/tree.ts';
 import { roughPattern } from './closeness.ts';
+import { queryPage, textReader } from './memory.ts';
 
 const EDITABLE = '[contenteditable=""], [contenteditable=true], [contenteditable=plaintext-only]';
 const TYPED_INTO = 'input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button])';
@@ -24,8 +25,13 @@ export function withRoles(scope: Element, roles: string[]): Element[] {
   const selector = roles
     .flatMap((role) => [`[role~="${CSS.escape(role)}"]`, ...(Object.hasOwn(IMPLICIT, role) ? [IMPLICIT[role]] : [])])
     .join();
-  return [...(scope.matches(selector) ? [scope] : []), ...queryAll(selector, inner(scope))];
+  return matching(scope, selector);
 }
+
+const matching = (scope: Element, selector: string): Element[] => [
+  ...(scope.matches(selector) ? [scope] : []),
+  ...(inner(scope) ? queryAll(selector, scope) : queryPage(selector)),
+];
 
 /** The whole document is searched faster with no scope at all. */
 const inner = (scope: Element): Element | undefined => (scope === document.documentElement ? undefined : scope);
@@ -34,19 +40,21 @@ const inner = (scope: Element): Element | undefined => (scope === document.docum
 export function textHolders(scope: Element, phrase: string): Element[] {
   const pattern = roughPattern(phrase);
   const holders: Element[] = [];
-  const pending: Array<Document | Element | ShadowRoot> = rootsIn(inner(scope));
-  for (let at = pending.pop(); at; at = pending.pop()) {
+  const textsIn = textReader();
+  function holds(at: Document | Element | ShadowRoot): boolean {
+    const { own, parts } = textsIn(at);
+    const place = holders.length;
     let isInnermost = true;
-    let own = '';
-    for (let child = at.lastChild; child; child = child.previousSibling) {
-      if (child instanceof Text) own = child.data + own;
-      if (!(child instanceof Element) || !pattern.test(child.textContent ?? '')) continue;
-      isInnermost = false;
-      if (!NOT_READ.test(child.localName)) pending.push(child);
+    for (const [child, text] of parts) {
+      if (text !== undefined && !pattern.test(text)) continue;
+      if (NOT_READ.test(child.localName) ? pattern.test(child.textContent ?? '') : holds(child)) isInnermost = false;
     }
     const holder = at instanceof ShadowRoot ? at.host : at;
-    if (holder instanceof Element && pattern.test(isInnermost ? (at.textContent ?? '') : own)) holders.push(holder);
+    const isHolder = holder instanceof Element && pattern.test(isInnermost ? (at.textContent ?? '') : own);
+    if (isHolder) holders.splice(place, 0, holder);
+    return isHolder || !isInnermost;
   }
+  rootsIn(inner(scope)).forEach(holds);
   return holders;
 }
 
@@ -55,14 +63,14 @@ export function labelHolders(phrase: string): Element[] {
   const pattern = roughPattern(phrase);
   const says = (element: Element): string =>
     element.getAttribute('aria-label') ?? element.getAttribute('alt') ?? (element as HTMLInputElement).value ?? '';
-  return queryAll('[aria-label], img[alt], input:not([type]), input[type=text]').filter((element) =>
+  return queryPage('[aria-label], img[alt], input:not([type]), input[type=text]').filter((element) =>
     pattern.test(says(element)),
   );
 }
 
 /** Every element that may be called, or may hold, the phrase. */
 export function bearersOf(scope: Element, phrase: string): Element[] {
-  const labelled = [...(scope.matches(NAMED_APART) ? [scope] : []), ...queryAll(NAMED_APART, inner(scope))];
+  const labelled = matching(scope, NAMED_APART);
   // A web component shows its text inside a control of its own.
   const holders = textHolders(scope, phrase).flatMap((holder) => [
     holder,

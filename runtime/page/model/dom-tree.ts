@@ -5,20 +5,11 @@ import { isItem } from '../dom/items.ts';
 import { couldBeNamed } from '../dom/names.ts';
 import { isVisible } from '../dom/state.ts';
 import { textOf } from '../dom/text.ts';
-import { childrenOf, closest, contains, parentOf, queryAll } from '../dom/tree.ts';
+import { childrenOf, closest, contains, labelsOf, parentOf, queryAll } from '../dom/tree.ts';
 import { describeField } from '../fields/describe.ts';
 import type { Point } from '../pointer.ts';
 import { holdIdentity } from './changes.ts';
-import {
-  isMarkedInvalid,
-  isShown,
-  labelsOf,
-  shownName,
-  shownRole,
-  shownValue,
-  stateOf,
-  takesInput,
-} from './dom-facts.ts';
+import { isMarkedInvalid, isShown, shownName, shownRole, shownValue, stateOf, takesInput } from './dom-facts.ts';
 import { bearersOf, labelHolders, textHolders, withRoles } from './dom-search.ts';
 import { formsOnPage } from './forms.ts';
 import { reveal, scrollerOf } from './scrolling.ts';

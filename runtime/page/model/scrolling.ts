@@ -1,9 +1,8 @@
 import { elementOf } from '../dom/handles.ts';
 import { isVisible } from '../dom/state.ts';
-import { elementAt, parentOf, queryAll } from '../dom/tree.ts';
+import { elementAt, labelsOf, parentOf, queryAll } from '../dom/tree.ts';
 import type { Point } from '../pointer.ts';
 import { beginAction, nextFrame } from '../watch.ts';
-import { labelsOf } from './dom-facts.ts';
 
 /** A step leaves some of the old rows in view, so that none is passed over. */
 const STEP = 0.8;
@@ -41,7 +40,7 @@ export function scrollFrom(spot: number | Point | undefined, deltaY?: number): b
 
 export function reveal(id: number): void {
   const element = elementOf(id);
-  const shown = [element, ...labelsOf(element)].find(isVisible) ?? element;
+  const shown = isVisible(element) ? element : (labelsOf(element).find(isVisible) ?? element);
   shown.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
 }
 

@@ -1,6 +1,6 @@
 // Records the pointer and the keys that are not typing.
 import { CONTROLS, isVisible } from '../dom/state.ts';
-import { closest, contains, lineage, parentOf, queryAll } from '../dom/tree.ts';
+import { closest, contains, labelsOf, lineage, parentOf, queryAll } from '../dom/tree.ts';
 import { fieldOf, kindOf, valueOf } from '../fields/kinds.ts';
 import { isToolbarKey } from '../toolbar/keys.ts';
 import { isReacting, listen, listenDeep, onMutations } from '../watch.ts';
@@ -68,9 +68,7 @@ function reportPress(element: Element, isRight: boolean): void {
   const kind = field && kindOf(field);
   if (field && !isRight && (kind === 'toggle' || kind === 'radio')) {
     const label = isChoice(field)
-      ? [...((field as HTMLInputElement).labels ?? [])].find(
-          (each) => each.offsetWidth > 4 && /\S/.test(each.textContent ?? ''),
-        )
+      ? labelsOf(field).find((each) => each.offsetWidth > 4 && /\S/.test(each.textContent ?? ''))
       : undefined;
     touch(field);
     return reportAction({ action: 'check', target: see(label ?? field), value: kind === 'radio' || !valueOf(field) });

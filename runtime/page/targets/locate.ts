@@ -3,7 +3,7 @@ import { tidy, words } from '../../base/text.ts';
 import { isLeaving } from '../dom/motion.ts';
 import { couldBeNamed, nameOf, roleOf } from '../dom/names.ts';
 import { CONTROLS, isVisible } from '../dom/state.ts';
-import { closest, lineage, queryAll } from '../dom/tree.ts';
+import { closest, labelsOf, lineage, queryAll } from '../dom/tree.ts';
 import { ageOf } from '../watch.ts';
 import { FeatureReader } from './features.ts';
 import {
@@ -69,9 +69,7 @@ interface Place {
 export const isShown = (element: Element): boolean =>
   isVisible(element) ||
   element.matches('input[type=file]') ||
-  [...((element as HTMLInputElement).labels ?? [])].some(
-    (label) => element.matches('[type=checkbox], [type=radio]') && isVisible(label),
-  );
+  labelsOf(element).some((label) => element.matches('[type=checkbox], [type=radio]') && isVisible(label));
 
 /** The name in the code is the one that counts, so that a hand edit takes effect. */
 function likenessOf({ print, role, name }: Query): Fingerprint {
