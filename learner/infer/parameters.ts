@@ -18,6 +18,8 @@ export interface Draft extends Parameter {
   isHinted?: boolean;
   /** How the demonstration used it. Unused is a hint that has not been met yet. */
   uses: Set<'typed' | 'chosen' | 'picked' | 'address'>;
+  /** It has no example to show where it goes, so the save has to carry it. */
+  mustBeSent?: boolean;
   /** The number that stands for a secret's value. */
   secret?: number;
 }

@@ -8,6 +8,8 @@ import { replayablePath } from './addresses.ts';
 import { type Draft, type Parameters, plainLabel } from './parameters.ts';
 import type { Planned, Planner } from './planner.ts';
 
+const DATE_LABEL = /date|day|time|\b(due|when|start|end|from|until|to|deadline|expir|born|birth)/i;
+
 const namesIn = (text?: Text | boolean): string[] =>
   Array.isArray(text) ? text.flatMap((piece) => (typeof piece === 'string' ? [] : piece.param)) : [];
 
@@ -154,12 +156,15 @@ export function addOptionalFields(planned: Planned[], planner: Planner, paramete
         words(label).length > 4 || untouched.some((other) => other !== seen && other.field?.label === label);
       const authored = isPoor ? valueIn(seen.features, '@name=') : undefined;
       const draft = parameters.add(
-        authored ?? plainLabel(label),
+        authored ?? (isPoor && kind === 'file' ? 'file' : plainLabel(label)),
         { type, required: false, kind: kind === 'file' ? 'file' : undefined },
         'field',
       );
       const isChoice =
         type !== 'boolean' && type !== 'number' && (!/^(text|editor|picker)$/.test(kind) || seen.role === 'combobox');
+      // Nothing shows that the app sends a box with no name. A date may be sent in any form.
+      const isText = type === 'string' && kind === 'text' && !isChoice && !DATE_LABEL.test(label);
+      draft.mustBeSent = isText && valueIn(seen.features, '@name=') === undefined;
       const value = [parameters.use(draft, 'chosen', plainLabel(label))];
       return [
         {

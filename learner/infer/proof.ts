@@ -159,6 +159,8 @@ export function commitEnding(save: TraceRequest, destructive: boolean, demonstra
     wentWell(other) &&
     !/search|suggest|complete|preview|valid|check/i.test(new URL(other.url).pathname);
   const main = writeOf(save);
+  if (main.carries.length)
+    main.carries.push(...parameters.all.flatMap(({ name, mustBeSent }) => (mustBeSent ? name : [])));
   const also = saves.writes
     .filter((other) => other !== save && isStored(other))
     .reverse()

@@ -128,6 +128,7 @@ export class Saves {
       Number(isInPath) * 3 +
       Number(isStepsOwn) +
       Number(method === 'DELETE') * 2 +
+      Number(new URL(url).pathname.split('/').some(isWriteName)) * 0.75 +
       Number(navigates) * 0.5 +
       Number(carries.length > 0) * 0.25 -
       Number(isRoutine) * 0.2 -

@@ -28,6 +28,12 @@ export function roleOf(element: Element): string {
 const accessibleName = (element: Element): string =>
   tidy(computeAccessibleName(element, { computedStyleSupportsPseudoElements: false, hidden: !isVisible(element) }));
 
+/** A block like the field's own, with a value to send, is a field even if its control has no role. */
+const isAnotherField = (near: Element, own: Element): boolean =>
+  near.matches(LABELLED) ||
+  queryAll(LABELLED, near).some(isVisible) ||
+  (near.className !== '' && near.className === own.className && near.querySelector('input, select') !== null);
+
 /** The text that a sighted person takes as the label of a field that has none. */
 export function nearbyLabel(field: Element, mayFollow = field.matches(BUTTONS)): string {
   let at = field;
@@ -35,7 +41,7 @@ export function nearbyLabel(field: Element, mayFollow = field.matches(BUTTONS)):
     const step = (node: Node, forward: boolean): Node | null => (forward ? node.nextSibling : node.previousSibling);
     for (const forward of mayFollow && reach === 0 ? [true, false] : [false]) {
       for (let near = step(at, forward); near; near = step(near, forward)) {
-        if (near instanceof Element && (near.matches(LABELLED) || queryAll(LABELLED, near).some(isVisible))) break;
+        if (near instanceof Element && isAnotherField(near, at)) break;
         if (near instanceof Element && (near.matches(NOT_LABELS) || !isVisible(near))) continue;
         const text = near instanceof Element ? textOf(near) : near instanceof Text ? tidy(near.data) : '';
         if (/\p{L}/u.test(text) && text.length <= LONGEST_NEARBY_LABEL) return text;

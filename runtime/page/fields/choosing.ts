@@ -10,6 +10,7 @@ import { waitUntil } from '../watch.ts';
 import { aliasesOf } from './aliases.ts';
 import {
   boxOf,
+  carrierOf,
   inputOf,
   isMultiple,
   REMOVERS,
@@ -151,8 +152,8 @@ export const choosingApi = {
     searchBox = undefined;
     multiple = job.multiple || asList(job.value).length > 1;
     shownAround = piecesAround(trigger);
-    const [carrier, other] = queryAll<HTMLInputElement>('input[type=hidden]', regionOf(trigger));
-    emptyCarrier = carrier && !other && !carrier.value && !selectBehind(trigger) ? carrier : undefined;
+    const carrier = carrierOf(trigger);
+    emptyCarrier = carrier?.value ? undefined : carrier;
     return { inDialog: closest(trigger, DIALOGS) !== undefined };
   },
 

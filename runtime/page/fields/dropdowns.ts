@@ -61,6 +61,12 @@ export function selectBehind(trigger: Element): HTMLSelectElement | undefined {
   return undefined;
 }
 
+/** The one hidden input that sends the dropdown's value. */
+export function carrierOf(trigger: Element): HTMLInputElement | undefined {
+  const [carrier, other] = queryAll<HTMLInputElement>('input[type=hidden]', regionOf(trigger));
+  return other || selectBehind(trigger) ? undefined : carrier;
+}
+
 export function isLookalike(element: Element): boolean {
   if (!DROPDOWN_CLASS.test(classesOf(element)) || element.matches('label, option, select, svg, [class*=menu i]'))
     return false;

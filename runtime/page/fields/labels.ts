@@ -1,9 +1,9 @@
 // What a person calls a widget, and each of its buttons.
-import { clip, tidy } from '../../base/text.ts';
+import { clip, tidy, words } from '../../base/text.ts';
 import { nameOf, nearbyLabel } from '../dom/names.ts';
 import { textOf } from '../dom/text.ts';
 import { childrenOf, closest, contains, lineage } from '../dom/tree.ts';
-import { boxOf, inputOf, selectBehind } from './dropdowns.ts';
+import { boxOf, carrierOf, inputOf, selectBehind, shownIn } from './dropdowns.ts';
 import { TOGGLES } from './kinds.ts';
 import { classesOf, GROUPS, isShown, labelsOf, partsIn, RADIOS, referredBy, wrappersOf } from './parts.ts';
 import type { Widget } from './widgets.ts';
@@ -45,9 +45,16 @@ function labelAround(box: Element, controls: Element[]): string {
   return (inner && textOf(inner)) || nearbyLabel(box, false) || given || placeholder || '';
 }
 
-function dropdownLabel(trigger: Element): string {
-  return labelAround(boxOf(trigger), [trigger, inputOf(trigger) ?? [], selectBehind(trigger) ?? []].flat());
+/** Some dropdowns always show their own caption, as "Labels" for `label_ids`, and their values beside it. */
+function captionIn(trigger: Element): string {
+  const [stem] = words(carrierOf(trigger)?.name ?? '');
+  const [shown = ''] = shownIn(trigger);
+  return stem && words(shown).length === 1 && [stem, `${stem}s`].includes(shown.toLowerCase()) ? shown : '';
 }
+
+const dropdownLabel = (trigger: Element): string =>
+  labelAround(boxOf(trigger), [trigger, inputOf(trigger) ?? [], selectBehind(trigger) ?? []].flat()) ||
+  captionIn(trigger);
 
 /** An editor is named after the textarea that it hides, which may be outside its frame. */
 function editorLabel(editor: Element): string {

@@ -1,19 +1,16 @@
 // Records what is done to fields.
 import { essence } from '../../base/text.ts';
-import { elementIfThere, idOf } from '../dom/handles.ts';
-import { itemsAround } from '../dom/items.ts';
-import { DIALOGS } from '../dom/state.ts';
-import { closest, focusedElement } from '../dom/tree.ts';
-import { describeField, formFields } from '../fields/describe.ts';
+import { idOf } from '../dom/handles.ts';
+import { focusedElement } from '../dom/tree.ts';
 import { onOwnEdit } from '../fields/edits.ts';
-import { cellsAround, fieldOf, fieldsIn, isSecretField, kindOf, valueOf, wholeValue } from '../fields/kinds.ts';
+import { cellsAround, fieldOf, isSecretField, kindOf, valueOf, wholeValue } from '../fields/kinds.ts';
 import { listenDeep } from '../watch.ts';
 import { leaveCalendar } from './calendar.ts';
 import type { Acted, Seen } from './events.ts';
 import { isOurs, isRecording, reportAction, send } from './report.ts';
 import { see } from './seen.ts';
+import { touch } from './untouched.ts';
 
-const MOST_UNTOUCHED = 60;
 const MOST_UNCONFIRMED = 200;
 
 interface Edit {
@@ -27,9 +24,6 @@ interface Edit {
 let edit: Edit | undefined;
 let unconfirmed = 0;
 let isEditingOurselves = false;
-/** The form that was last edited, until its other fields have been reported. */
-let editedForm: Element | undefined;
-const touched = new WeakSet<Element>();
 /** Fields that were typed into or chosen from, and the value that each was left with. */
 const leftWith = new Map<Element, string>();
 
@@ -41,14 +35,6 @@ export function takesText(field: Element): boolean {
 
 const textIn = (field: Element): string =>
   field instanceof HTMLInputElement ? wholeValue(field) : String(valueOf(field));
-
-export function touch(field: Element): void {
-  touched.add(field);
-  const form = closest(field, 'form') ?? closest(field, DIALOGS);
-  // A form around a whole list holds its filters and bulk actions, which are other tasks.
-  const isAroundList = form?.querySelector('thead ~ tbody :is([type=checkbox], a[href])');
-  editedForm = (isAroundList ? closest(field, 'tbody > tr') : form) ?? editedForm;
-}
 
 function beginEdit(field: Element): Edit {
   if (edit?.field === field) return edit;
@@ -79,47 +65,6 @@ export function endEdit(): void {
     if (field.isConnected) send({ event: 'consumed', id: idOf(field) });
     leftWith.delete(field);
   }
-}
-
-/** The fields that were left alone in the form that was just edited. They become optional parameters. */
-export function untouchedFields(): Seen[] | undefined {
-  const form = editedForm;
-  editedForm = undefined;
-  if (!form?.isConnected) return undefined;
-  const fields = formFields(form)
-    .filter(({ disabled, readOnly, label }) => label && !disabled && !readOnly)
-    .flatMap(({ id }) => elementIfThere(id) ?? []);
-  const isOfRecord = (field: Element): boolean =>
-    itemsAround(field).some(
-      (item) => item !== form && item.matches('tr') && item.querySelector('th, label') === null,
-    ) || /select all|^select this/i.test(field.ariaLabel ?? '');
-  // Where a form's fields have names, one without is a filter or a helper, and is never sent.
-  const hasName = (field: Element): boolean =>
-    field.hasAttribute('name') || !field.matches('input:not([role=combobox]), select');
-  const isSent = (field: Element): boolean => hasName(field) || !form.querySelector('input[name]:not([type=hidden])');
-  const wasTouched = (field: Element): boolean =>
-    touched.has(field) ||
-    fieldsIn(field).some((part) => touched.has(part)) ||
-    [...document.getElementsByName((field as HTMLInputElement).name || '\0')].some((other) => touched.has(other));
-  return fields
-    .filter((field) => !wasTouched(field) && isSent(field) && !isSecretField(field) && !isOfRecord(field))
-    .slice(0, MOST_UNTOUCHED)
-    .map((field) => {
-      const seen = see(field, true);
-      // What holds a group of buttons is no field itself, and its own text is that of all the options.
-      const { label = '', multiple = false } = describeField(field) ?? {};
-      return {
-        ...seen,
-        field: seen.field ?? {
-          kind: 'dropdown',
-          label,
-          type: '',
-          multiple,
-          isChoice: false,
-          isNamedByNeighbour: false,
-        },
-      };
-    });
 }
 
 function changeOf(field: Element): Acted {

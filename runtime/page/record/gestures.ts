@@ -5,9 +5,10 @@ import { fieldOf, kindOf, valueOf } from '../fields/kinds.ts';
 import { isToolbarKey } from '../toolbar/keys.ts';
 import { isReacting, listen, listenDeep, onMutations } from '../watch.ts';
 import { leaveCalendar, notePress } from './calendar.ts';
-import { endEdit, takesText, touch, untouchedFields } from './editing.ts';
+import { endEdit, takesText } from './editing.ts';
 import { isOurs, isRecording, reportAction, send } from './report.ts';
 import { isChoice, see } from './seen.ts';
+import { touch, untouchedFields } from './untouched.ts';
 
 const DRAG_DISTANCE = 10;
 /** A menu opens within this time of the pointer's arrival, and this near to it. */
