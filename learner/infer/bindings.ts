@@ -46,7 +46,8 @@ function bestKey(seen: Seen, example: string): (Key & { firmness: number }) | un
 export class Binder {
   /** For each hinted value, the firmest tie that it has anywhere in the demonstration. */
   private readonly firmest = new Map<string, number>();
-  private readonly firstKeys = new Map<Draft, Key>();
+  /** Where each parameter's text stood in the record that it first picked. */
+  private readonly firstPieces = new Map<Draft, Piece>();
   private hasJustAdded = false;
 
   constructor(
@@ -68,8 +69,11 @@ export class Binder {
   /** `label` names a new parameter if the page gives it no better name. */
   bind(seen: Seen, context: PickContext, label: string): Bound {
     const bound = this.bindingOf(seen, context, label);
-    for (const [key, draft] of bound.drafts)
-      if (!this.firstKeys.has(draft) && !key.piece.inTarget) this.firstKeys.set(draft, key);
+    for (const [{ piece }, draft] of bound.drafts) {
+      const record = seen.scopes.findLast(({ twins }) => twins > 0);
+      const placed = piece.inTarget ? record?.pieces.find(({ holder }) => holder === piece.holder) : piece;
+      if (placed && !this.firstPieces.has(draft)) this.firstPieces.set(draft, placed);
+    }
     return bound;
   }
 
@@ -143,9 +147,11 @@ export class Binder {
         key.firmness >= Math.min(FIRMNESS.inRecord, this.firmest.get(example) ?? 0) &&
         (key.scope.twins > 0 || key.firmness >= (this.firmest.get(example) ?? 0))
       );
+    // What a dropdown beside the target now shows names no record.
+    if (key.piece.features.some((feature) => /^\^*role=combobox$/.test(feature))) return false;
     // Around the whole list, a record's row is near every control.
-    const first = this.firstKeys.get(draft);
-    const isAroundList = first?.piece.holder === key.piece.holder && first.piece.up < key.piece.up && !key.scope.twins;
+    const first = this.firstPieces.get(draft);
+    const isAroundList = first?.holder === key.piece.holder && first.up < key.piece.up && !key.scope.twins;
     return key.firmness === FIRMNESS.inRecord && !isAroundList && (key.scope.twins > 0 || draft.uses.has('picked'));
   }
 

@@ -27,6 +27,8 @@ export class Planner {
   private readonly values: Values;
   private readonly lastSentAt: Map<string, number>;
   private readonly notFresh = new Set<StepTarget>();
+  private readonly awaitingFields = new Set<StepTarget>();
+  private isDeriving = false;
   /** Fingerprints are made last, when every private text is known. */
   private readonly pending: Array<{ target: StepTarget; seen: Seen; bound: Bound; optionTexts: string[] }> = [];
 
@@ -93,8 +95,10 @@ export class Planner {
       target.name = inName
         ? [before, this.parameters.use(inName.draft, 'picked', 'Names the record'), after].filter(Boolean)
         : name;
-      this.fingerprints[target.ref] = fingerprintOf(seen, bound, name !== undefined, isPrivate);
-      if (this.notFresh.has(target)) (this.fingerprints[target.ref] as Fingerprint).fresh = undefined;
+      const print = fingerprintOf(seen, bound, name !== undefined, isPrivate);
+      this.fingerprints[target.ref] = print;
+      if (this.notFresh.has(target)) print.fresh = undefined;
+      if (this.awaitingFields.has(target)) print.awaitsFields = true;
     }
   }
 
@@ -109,6 +113,10 @@ export class Planner {
     const { target, bound } = isSameField ? typedIn : this.targetOf(seen, index);
     // The first target follows no action. Typing makes many an app draw its form again, which brings no new control.
     if (!before || (before.action === 'fill' && !isSameField && !bound.text && !bound.item)) this.notFresh.add(target);
+    // A suggestion, or a key in the same field, still belongs to the edit.
+    const isAfterEdit = this.isDeriving && seen.isOld && !isSameField;
+    if (isAfterEdit && before?.document === source.document) this.awaitingFields.add(target);
+    this.isDeriving = source.derives === true || (this.isDeriving && !isAfterEdit);
     switch (action) {
       case 'press':
         return { action: { action, key, target }, bound };

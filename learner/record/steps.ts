@@ -39,6 +39,11 @@ export class StepLog {
         else this.add(step);
         return;
       }
+      case 'derived':
+        Object.assign(this.steps.findLast(({ action }) => /^(fill|select|check)$/.test(action)) ?? {}, {
+          derives: true,
+        });
+        return;
       case 'value':
       case 'consumed': {
         const step = this.steps.findLast(

@@ -24,6 +24,8 @@ export interface TraceStep extends Omit<Acted, 'action'> {
   /** Milliseconds since the recording began, and for typing also when it ended. */
   at: number;
   endAt?: number;
+  /** A while after this edit, the app set another field. */
+  derives?: boolean;
   /** The tab's address before the step. For `goto`, `value` is the new one. */
   url: string;
   /** Tabs and documents are numbered as they are first seen. */

@@ -141,6 +141,7 @@ export class Attempt {
     this.lastQuery = query;
     this.note(`${verb} ${describeQuery(query)}`);
     await this.catchUp();
+    if (query.print?.awaitsFields) await this.awaitFields();
     const { parameters } = this.plan.operation;
     const impatient = this.stay.isResumed && !this.hasActed;
     const options = {
@@ -240,6 +241,12 @@ export class Attempt {
 
   release(): void {
     this.driver.release();
+  }
+
+  /** Some apps fill the other fields only once the focus has left the one that was typed into. */
+  private async awaitFields(): Promise<void> {
+    if (this.typedIn) await this.driver.askEveryFrame('leave');
+    await this.driver.settle({ withinMs: CAREFUL_SETTLE_MS });
   }
 
   private leavePage(): void {

@@ -10,7 +10,7 @@ import {
   setFields,
   type Value,
 } from '../browser/fields/set-field.ts';
-import { Stale } from '../browser/frames.ts';
+import { Stale, unlessStale } from '../browser/frames.ts';
 import { Blocked } from '../browser/input.ts';
 import type { Target } from './api.d.ts';
 import type { Attempt } from './attempt.ts';
@@ -24,7 +24,8 @@ interface Entry extends Expectation {
   target: Target;
   options: SetOptions;
   readback: string;
-  isEditor: boolean;
+  /** For an editor, when it will have copied its text. */
+  syncedAt?: number;
 }
 
 export class Entries {
@@ -98,7 +99,7 @@ export class Entries {
         target,
         options,
         readback,
-        isEditor: found[index]?.isEditor === true,
+        syncedAt: found[index]?.isEditor ? performance.now() + EDITOR_SYNC_MS : undefined,
       });
     }
     return results.length;
@@ -132,12 +133,21 @@ export class Entries {
 
   /** Before the commit: every field that is still on the page holds what was put there. */
   async confirmAll(): Promise<void> {
-    if (this.pending.some(({ isEditor }) => isEditor)) await this.attempt.driver.settle({ withinMs: EDITOR_SYNC_MS });
+    await this.awaitEditors();
     const { kept, pending } = this;
     const { mismatches } = await recheck(this.attempt.driver, [...kept, ...pending]);
     if (!mismatches.length) return this.keepPending();
     await this.refuseChanged(kept);
     await this.confirm();
+  }
+
+  private async awaitEditors(): Promise<void> {
+    const { driver } = this.attempt;
+    for (const { handle, syncedAt = 0 } of [...this.kept, ...this.pending]) {
+      const withinMs = syncedAt - performance.now();
+      if (withinMs > 0 && (await driver.call(handle.frame, 'isLeaving', handle.id).catch(unlessStale)) === false)
+        await driver.settle({ withinMs });
+    }
   }
 
   private keepPending(): void {

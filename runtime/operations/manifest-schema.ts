@@ -42,6 +42,7 @@ const fingerprint = object(likeness, {
   nth: { ...list(number, 2), minItems: 2 },
   inFrame: boolean,
   fresh: boolean,
+  awaitsFields: boolean,
   appearsMs: number,
   text: slot,
   item: object({ features: strings, slots: list(slot) }, { isNew: boolean, ownIds: strings }),

@@ -91,6 +91,41 @@ const CASES: Record<string, Case> = {
     call: { card: 'Cedar' },
     stored: ['Cedar'],
   },
+  tick_one_of_a_form: {
+    html: `<div class="block"><h1>Woods</h1></div><div class="block"><form onsubmit="event.preventDefault(); save([...new FormData(this).values()])">
+      <div>${cards((name) => `<div><label><input type="checkbox" name="w" value="${name}"> ${name}</label></div>`)}</div><button>Save</button></form></div>`,
+    async act(page) {
+      await page.getByLabel('Birch').check();
+      await page.getByRole('button').click();
+    },
+    values: { wood: 'Birch' },
+    call: { wood: 'Cedar' },
+    stored: ['Cedar'],
+  },
+  wait_for_a_derived_field: {
+    html: `<form onsubmit="event.preventDefault(); save([heading.value, slug.value])"><input type="hidden" id="slug">
+      <label>Title <input id="heading" onchange="setTimeout(() => (slug.value = value.toLowerCase()), 300)"></label><button>Save</button></form>`,
+    async act(page) {
+      await page.getByLabel('Title').fill('Old Harbour');
+      await page.keyboard.press('Tab');
+      await page.waitForFunction('slug.value');
+      await page.getByRole('button').click();
+    },
+    call: { title: 'New Haven' },
+    stored: ['New Haven', 'new haven'],
+  },
+  post_from_an_editor_that_syncs_late: {
+    html: `<div contenteditable aria-label="Body" oninput="setTimeout(() => (synced = this.innerText), 300)"></div>
+      <button onclick="go.hidden = false">More</button><button id="go" hidden onclick="save(window.synced)">Publish</button>`,
+    async act(page) {
+      await page.getByLabel('Body').fill('Old Harbour');
+      await page.waitForFunction('window.synced');
+      await page.getByText('More').click();
+      await page.getByText('Publish').click();
+    },
+    call: { body: 'New Haven' },
+    stored: 'New Haven',
+  },
   flag_in_a_frame_that_follows_late: {
     html: `<ul>${cards((name) => `<li class="card" onclick="setTimeout(() => show('${name}'), 200)">${name}`)}</ul><iframe id="pane"></iframe><script>
       const show = (name) => pane.srcdoc = '<button onclick="parent.save(\\'' + name + '\\')">Flag</button>'; show('Amber');</script>`,

@@ -7,7 +7,7 @@ import { cellsAround, fieldOf, isSecretField, kindOf, valueOf, wholeValue } from
 import { listenDeep } from '../watch.ts';
 import { leaveCalendar } from './calendar.ts';
 import type { Acted, Seen } from './events.ts';
-import { isOurs, isRecording, reportAction, send } from './report.ts';
+import { isOurs, isRecording, reportAction, reportDerived, send } from './report.ts';
 import { see } from './seen.ts';
 import { touch } from './untouched.ts';
 
@@ -47,11 +47,13 @@ function beginEdit(field: Element): Edit {
 function reportValue(current: Edit): void {
   const { field, target, typed } = current;
   current.value = textIn(field);
-  if (current.isReported) send({ event: 'value', id: target.id, value: current.value, typed });
-  else reportAction({ action: 'fill', target, value: current.value, typed, isSecret: isSecretField(field) });
+  touch(field);
+  if (current.isReported) {
+    reportDerived();
+    send({ event: 'value', id: target.id, value: current.value, typed });
+  } else reportAction({ action: 'fill', target, value: current.value, typed, isSecret: isSecretField(field) });
   current.isReported = true;
   leftWith.set(field, current.value);
-  touch(field);
 }
 
 /** Editors draw their text late and fire no input event, so the field is read once more before the next action. */

@@ -125,6 +125,8 @@ export type Heard =
   | { event: 'submit'; texts: string[] }
   /** The app has taken the value out of this field, as a tag input does. */
   | { event: 'consumed'; id: number }
+  /** The app has set another field, a while after the last edit. */
+  | { event: 'derived' }
   /** The last click's text has appeared somewhere else, as a page's title does. */
   | { event: 'echo'; text: string; target: Seen }
   | { event: 'messages'; messages: Message[] };

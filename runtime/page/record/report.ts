@@ -5,6 +5,7 @@ import { pageMessages } from '../dom/messages.ts';
 import { holdersIn, pieceOf } from '../dom/text.ts';
 import { closest, contains } from '../dom/tree.ts';
 import { beginAction } from '../watch.ts';
+import { hasDerived } from './derived.ts';
 import { type Acted, type Heard, RECORD_BINDING, TOOLBAR_TAG } from './events.ts';
 import { see } from './seen.ts';
 
@@ -39,9 +40,14 @@ export function reportMessages(): void {
   lastMessages = JSON.stringify(messages);
 }
 
+export function reportDerived(): void {
+  if (hasDerived()) send({ event: 'derived' });
+}
+
 /** `element` is the one that `acted.target` describes. */
 export function reportAction(acted: Acted & { isSecret?: boolean }, element?: Element): void {
   reportEcho();
+  reportDerived();
   send({ event: 'action', ...acted });
   const own = acted.target?.scopes[0]?.pieces.slice(0, 5) ?? [];
   if (element && acted.action === 'click' && own.length) {

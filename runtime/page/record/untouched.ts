@@ -5,6 +5,7 @@ import { DIALOGS } from '../dom/state.ts';
 import { closest, lineage, queryAll } from '../dom/tree.ts';
 import { describeField, formFields } from '../fields/describe.ts';
 import { fieldsIn, isSecretField } from '../fields/kinds.ts';
+import { noteEdited } from './derived.ts';
 import type { Seen } from './events.ts';
 import { see } from './seen.ts';
 
@@ -19,6 +20,7 @@ const touched = new WeakSet<Element>();
 
 export function touch(field: Element): void {
   touched.add(field);
+  noteEdited(field);
   const form = closest(field, 'form') ?? closest(field, DIALOGS);
   // A form around a whole list holds its filters and bulk actions, which are other tasks.
   const isAroundList = form?.querySelector('thead ~ tbody :is([type=checkbox], a[href])');
@@ -65,7 +67,9 @@ export function untouchedFields(): Seen[] | undefined {
   const hasName = (field: Element): boolean =>
     field.hasAttribute('name') || !field.matches('input:not([role=combobox]), select');
   const isSent = (field: Element): boolean =>
-    (hasName(field) || !form.querySelector('input[name]:not([type=hidden])')) && !isTransferList(field);
+    (hasName(field) || !form.querySelector('input[name]:not([type=hidden])')) &&
+    !isTransferList(field) &&
+    !closest(field, '[role=toolbar]');
   return fields
     .filter((field) => !wasTouched(field) && isSent(field) && !isSecretField(field) && !isOfRecord(field))
     .slice(0, MOST_UNTOUCHED)

@@ -75,7 +75,7 @@ export const targetsApi = {
     const reader = new FeatureReader();
     for (const query of queries) {
       const [only, another] = sighting(search(query, reader)).matches;
-      if (!only || another || (only.isOld && query.print?.fresh)) break;
+      if (!only || another || (only.isOld && query.print?.fresh) || query.print?.awaitsFields) break;
       run.push(only);
     }
     return run;

@@ -27,6 +27,8 @@ export interface Fingerprint extends Likeness {
   inFrame?: boolean;
   /** It appeared in answer to the action before, so one that was already there may be its predecessor. */
   fresh?: boolean;
+  /** The app fills other fields a while after the edit before, which this step has to wait for. */
+  awaitsFields?: boolean;
   /** How long it took to appear. */
   appearsMs?: number;
   /** The element's own text names a record or an option. */
