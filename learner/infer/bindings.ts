@@ -147,7 +147,9 @@ export class Binder {
         key.firmness >= Math.min(FIRMNESS.inRecord, this.firmest.get(example) ?? 0) &&
         (key.scope.twins > 0 || key.firmness >= (this.firmest.get(example) ?? 0))
       );
-    // What a dropdown beside the target now shows names no record.
+    // Neither a text that other records show too, nor what a dropdown beside the target now shows, names one.
+    if (key.piece.others.includes(key.piece.text) && !this.firstPieces.get(draft)?.others.includes(key.piece.text))
+      return false;
     if (key.piece.features.some((feature) => /^\^*role=combobox$/.test(feature))) return false;
     // Around the whole list, a record's row is near every control.
     const first = this.firstPieces.get(draft);
@@ -187,7 +189,7 @@ export class Binder {
       /^(.{1,2}|text|column_\d+|span|label)$/.test(piece.label) ||
       piece.label.includes(snakeCase(value) || '\0')
         ? ''
-        : piece.label;
+        : piece.label.replace(/_\d.*/, '');
     const name =
       seen.field?.isChoice && piece.inTarget && seen.field.label !== value
         ? seen.field.label

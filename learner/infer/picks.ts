@@ -24,7 +24,7 @@ const has = (features: string[], kind: RegExp): boolean => features.some((featur
 const isName = ({ text }: Piece): boolean => !DATE_OR_AMOUNT.test(text) || (!/\d/.test(text) && /\p{L}/u.test(text));
 
 /** How well a piece tells its item from the others. */
-function distinction(piece: Piece, seen: Seen): number {
+function distinction(piece: Piece, { pieces }: Scope, seen: Seen): number {
   const { text, others, features, inTarget } = piece;
   const variety = others.length ? new Set([text, ...others]).size / (others.length + 1) : 0.5;
   const isTitle = has(features, /^\^?(tag=(a|h\d|th)$|\..*(title|name))/);
@@ -32,7 +32,9 @@ function distinction(piece: Piece, seen: Seen): number {
   return (
     variety * 4 +
     Number(inTarget) * 2 +
-    Number(isTitle) * 1.5 -
+    Number(isTitle) * 1.5 +
+    // With no other row to compare with, the first text is the likeliest name.
+    Number(!others.length && piece === pieces[0]) * 1.25 -
     Number(isOwnButton) * 6 -
     Number(text.length > 80) * 2 -
     Number(piece.isUnseen === true) * 4 -
@@ -63,15 +65,21 @@ export interface PickContext {
   followsOpener: boolean;
 }
 
+function isAmongCommands({ others }: Piece): boolean {
+  const commands = others.filter(isCommandText).length;
+  return commands > 0 && commands * 3 >= others.length;
+}
+
 /** Above zero, the item is the user's data. Otherwise it is one of the app's own commands. */
 function dataScore({ scope, piece, value }: Key, seen: Seen, { isSent, followsOpener }: PickContext): number {
   const address = seen.href?.replace(/^\w+:\/\/[^/]+/, '');
   const hasId = scope.ids.some((id) => looksGenerated(id) || /^[a-z_-]*\d+$/i.test(id));
   const isNamedInAddress = address !== undefined && isInAddress(value, address);
-  const commands = piece.others.filter(isCommandText).length;
+  const areCommands = isAmongCommands(piece);
   const evidence: Array<[boolean, number]> = [
     [hasId, 3],
-    [isNamedInAddress, 3],
+    // A row's menu names each of its commands in an address.
+    [isNamedInAddress && !(areCommands && seen.floats), 3],
     [isSent(value), 2],
     [has(seen.features, OPTION) || seen.field?.isChoice === true, 3],
     [has(scope.features, /^(tag=(tr|g|article)|role=row)$/), 2],
@@ -80,7 +88,7 @@ function dataScore({ scope, piece, value }: Key, seen: Seen, { isSent, followsOp
     [seen.role === 'generic', 1],
     [address !== undefined && !isNamedInAddress && !/\d/.test(address), -5],
     [isCommandText(value), -3],
-    [commands > 0 && commands * 3 >= piece.others.length, -3],
+    [areCommands, -3],
     [has(seen.features, COMMAND_PLACE), -2],
     [has(seen.features, NAVIGATION_PLACE) && !hasId, -2],
     [seen.role === 'button' && piece.inTarget, -1],
@@ -106,8 +114,22 @@ export function tellingKey(scope: Scope, seen: Seen): Key | undefined {
   const named = unique.filter((piece) => isName(piece) && !(/^[A-Z]$/.test(piece.text) && unique.length > 1));
   const [piece] = (
     named.length ? named : unique.filter(({ inTarget }) => inTarget && /^(link|option)$/.test(seen.role))
-  ).sort((a, b) => distinction(b, seen) - distinction(a, seen));
+  ).sort((a, b) => distinction(b, scope, seen) - distinction(a, scope, seen));
   return piece && { scope, piece, value: namingPart(piece, scope) };
+}
+
+/** Whether each item of the scope has such a control, so that the key says which one is meant. */
+function isOneOfEach({ scope, piece }: Key, seen: Seen): boolean {
+  const isAlone = scope.pieces.every(({ others }) => !others.length);
+  const isRow = has(scope.features, ROW);
+  // What a dropdown shows is its label or its value.
+  if (piece.inTarget)
+    return seen.role !== 'combobox' && !seen.scopes[0]?.isLayout && (!scope.depth || scope.twins > 0 || isAlone);
+  // The groups of a toolbar look alike, but their buttons say different things.
+  const isNamedApart = scope.pieces.some(
+    ({ inTarget, text, others }) => inTarget && others.length && !others.includes(text),
+  );
+  return scope.twins > 0 ? isRow || scope.ids.length > 0 || !isNamedApart : isRow && isAlone && !seen.field;
 }
 
 /** With no hint to go by: the record that the click picked, if it picked one. */
@@ -117,18 +139,18 @@ export function guessKey(seen: Seen, context: PickContext): Key | undefined {
     !seen.field.isChoice &&
     !seen.scopes.some(({ features, twins }) => twins > 0 && has(features, ROW));
   if (isOwnBox) return undefined;
+  const isInMenu = seen.floats && seen.scopes[0]?.pieces.some(isAmongCommands) === true;
   for (const scope of seen.scopes) {
     const isChoice = scope.depth === 0 && (seen.field?.isChoice === true || has(seen.features, OPTION));
     if ((!scope.isRepeated && !isChoice) || scope.isLayout || scope.added) continue;
     const key = tellingKey(scope, seen);
-    const isLoneRow = has(scope.features, ROW) && !seen.field && scope.pieces.every(({ others }) => !others.length);
-    // What a dropdown shows is its label or its value. A control that no sibling has is not there for each record.
-    const isReachable = key?.piece.inTarget ? seen.role !== 'combobox' : scope.twins > 0 || isLoneRow;
+    // A row's menu is open in that row alone, which makes its entries look like the row's own texts.
+    if (isInMenu && scope.depth > 0 && (key?.piece.inTarget || !scope.twins)) continue;
     const isButton =
       key?.piece.inTarget &&
       seen.role === 'button' &&
       (isCommandText(seen.name) || seen.features.includes('@type=submit'));
-    if (key && isReachable && !isButton && dataScore(key, seen, context) > 0) return key;
+    if (key && isOneOfEach(key, seen) && !isButton && dataScore(key, seen, context) > 0) return key;
   }
   return undefined;
 }

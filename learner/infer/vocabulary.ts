@@ -29,13 +29,15 @@ export const isDestructiveText = (text: string): boolean =>
 export const isAddingName = (name: string): boolean => ADDING_VERBS.has(firstWord(name));
 
 export const isWriteName = (name: string): boolean =>
-  isAddingName(name) || CHANGING_VERBS.has(firstWord(name)) || DESTRUCTIVE_VERBS.has(firstWord(name));
+  isAddingName(name) ||
+  CHANGING_VERBS.has(firstWord(name).replace(/^un/, '')) ||
+  DESTRUCTIVE_VERBS.has(firstWord(name));
 
 export const isCommittingText = (text: string): boolean => words(text).some((word) => COMMITTING.has(word));
 
 /** Whether a short text reads as one of an app's own commands. */
 export function isCommandText(text: string): boolean {
   const first = firstWord(text);
-  const isVerb = isWriteName(text) || READ_VERBS.has(first) || COMMITTING.has(first);
+  const isVerb = /^(choose|pick)$/.test(first) || isWriteName(text) || READ_VERBS.has(first) || COMMITTING.has(first);
   return words(text).length <= (isVerb ? 4 : 2) && (isVerb || NAVIGATION.has(first));
 }

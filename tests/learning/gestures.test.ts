@@ -126,6 +126,22 @@ const CASES: Record<string, Case> = {
     call: { body: 'New Haven' },
     stored: 'New Haven',
   },
+  retire_from_the_menu_of_a_row: {
+    html: `<table>${cards((name) => `<tr><td>${name}<td><button aria-label="More" onclick="nextSibling.hidden = false">…</button><div hidden style="position: absolute; background: white" onclick="event.preventDefault(); save(['${name}', event.target.text])">${['Edit', 'Retire', 'Delete', 'Move'].map((command) => `<a class="entry" href="/pages/${name.charCodeAt(0)}/${command.toLowerCase()}">${command}</a>`).join(' ')}</div>`)}</table>`,
+    async act(page) {
+      await page.getByRole('button').nth(1).click();
+      await page.getByRole('link', { name: 'Retire' }).click();
+    },
+    call: { name: 'Cedar' },
+    stored: ['Cedar', 'Retire'],
+  },
+  press_in_a_toolbar_of_groups: {
+    html: `<div class="group"><button onclick="save(1)">Sweep</button><button>Filters</button></div>
+      <div class="group"><button>Columns</button></div>`,
+    act: (page) => page.getByText('Sweep').click(),
+    call: {},
+    stored: 1,
+  },
   flag_in_a_frame_that_follows_late: {
     html: `<ul>${cards((name) => `<li class="card" onclick="setTimeout(() => show('${name}'), 200)">${name}`)}</ul><iframe id="pane"></iframe><script>
       const show = (name) => pane.srcdoc = '<button onclick="parent.save(\\'' + name + '\\')">Flag</button>'; show('Amber');</script>`,

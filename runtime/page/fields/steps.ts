@@ -3,7 +3,7 @@ import { quote } from '../../base/text.ts';
 import { elementOf, idOf } from '../dom/handles.ts';
 import { focusedElement } from '../dom/tree.ts';
 import type { Obstacle } from '../pointer.ts';
-import { nextFrame, nextTask } from '../watch.ts';
+import { beginAction, nextFrame, nextTask } from '../watch.ts';
 import { truthOf } from './aliases.ts';
 import { compareText, isKept } from './compare.ts';
 import type { Job, SetResult } from './fill.ts';
@@ -89,6 +89,7 @@ export const stepsApi = {
     const { element } = widgetFor(job);
     if (!focusOn(element)) throw new Error('The field does not keep the focus.');
     if (isTextInput(element)) element.select();
+    else beginAction();
     return {
       shortcut: navigator.userAgent.includes('Macintosh') ? 'Meta' : 'Control',
       isCode: element.matches(CODE_EDITORS),
