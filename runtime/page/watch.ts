@@ -1,10 +1,11 @@
 // Follows the document's changes: what to wait on, and what is new since our last action.
 import { Changes } from '../base/changes.ts';
 import { listenForShadowRoots, onShadowRoot, parentOf, shadowRootOf } from './dom/tree.ts';
-import { ASK_BUSY, ASK_OWED, GAVE_INPUT, NOW_IDLE } from './probe/signals.ts';
+import { ASK_BUSY, ASK_OWED, ASK_REPLY_DUE, GAVE_INPUT, NOW_IDLE } from './probe/signals.ts';
 
 /** Styles, layout and animations change without a mutation. */
 const RECHECK_MS = 40;
+const REPLY_MS = 400;
 const EVERYTHING = { childList: true, subtree: true, attributes: true, characterData: true };
 
 /** When a node was put on the page: after which action, and how long after it. */
@@ -162,6 +163,14 @@ export function isParsed(): boolean {
 export const isReacting = (): boolean => !isParsed() || !dispatchEvent(new Event(ASK_BUSY, { cancelable: true }));
 
 export const awaitsWorker = (): boolean => !dispatchEvent(new Event(ASK_OWED, { cancelable: true }));
+
+/** An app may store an edit through a worker, and overwrite a later edit with the answer. */
+export async function workersReplied(): Promise<void> {
+  const hasReplied = (): boolean => dispatchEvent(new Event(ASK_REPLY_DUE, { cancelable: true }));
+  if (!actions || hasReplied()) return;
+  await waitUntil(hasReplied, REPLY_MS);
+  await nextTask();
+}
 
 /** Lets the tasks that are already queued run, among them a framework's render. */
 export const nextTask = (): Promise<void> =>

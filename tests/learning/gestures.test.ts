@@ -142,6 +142,21 @@ const CASES: Record<string, Case> = {
     call: {},
     stored: 1,
   },
+  edit_through_a_worker: {
+    html: `<label>Payee <input id="payee" onchange="rules.postMessage([value, amount.value])"></label><button onclick="amount.hidden = false">More</button>
+      <input id="amount" aria-label="Amount" hidden><button onclick="setTimeout(() => save([payee.value, amount.value]), 200)">Save</button><script>
+      const rules = new Worker(URL.createObjectURL(new Blob(['onmessage = ({ data }) => setTimeout(() => postMessage(data), 100)'])));
+      rules.onmessage = ({ data }) => { [payee.value, amount.value] = data; document.title = 'checked' }</script>`,
+    async act(page) {
+      await page.getByLabel('Payee').fill('Old Harbour');
+      await page.getByText('More').click();
+      await page.waitForFunction('document.title');
+      await page.getByLabel('Amount').fill('Twelve');
+      await Promise.all([page.waitForResponse('**/save'), page.getByText('Save').click()]);
+    },
+    call: { payee: 'New Haven', amount: 'Forty' },
+    stored: ['New Haven', 'Forty'],
+  },
   flag_in_a_frame_that_follows_late: {
     html: `<ul>${cards((name) => `<li class="card" onclick="setTimeout(() => show('${name}'), 200)">${name}`)}</ul><iframe id="pane"></iframe><script>
       const show = (name) => pane.srcdoc = '<button onclick="parent.save(\\'' + name + '\\')">Flag</button>'; show('Amber');</script>`,

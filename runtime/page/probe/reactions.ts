@@ -1,5 +1,5 @@
 // Knows whether the page is still reacting to input: a debounce timer is running, or a worker owes an answer.
-import { ASK_BUSY, GAVE_INPUT, NOW_IDLE } from './signals.ts';
+import { ASK_BUSY, ASK_REPLY_DUE, GAVE_INPUT, NOW_IDLE } from './signals.ts';
 import { followWorkers } from './workers.ts';
 
 /** Frameworks schedule their work a little after the event that caused it. */
@@ -29,6 +29,8 @@ export function trackReactions(): void {
   const stopTimer = window.clearTimeout.bind(window);
   const now = performance.now.bind(performance);
   const pending = new Set<number>();
+  /** Those of them that stand for a worker's answer. */
+  const replies = new Set<number>();
   /** The delays of timers that fire with no input behind them. */
   const ticking = new Map<number, number>();
   let promptedAt = 0;
@@ -36,7 +38,8 @@ export function trackReactions(): void {
 
   const prompt = (): void => void (promptedAt = now());
   const finish = (id: number): void => {
-    if (pending.delete(id) && !pending.size) dispatchEvent(new Event(NOW_IDLE));
+    const wasLastReply = replies.delete(id) && !replies.size;
+    if ((pending.delete(id) && !pending.size) || wasLastReply) dispatchEvent(new Event(NOW_IDLE));
   };
   const isPrompted = (): boolean => now() - promptedAt < REACTION_WINDOW_MS || document.readyState !== 'complete';
 
@@ -73,6 +76,7 @@ export function trackReactions(): void {
     if (!chain && !isPrompted()) return undefined;
     const id = startTimer(() => finish(id), WORKER_PATIENCE_MS);
     pending.add(id);
+    replies.add(id);
     return () => {
       if (pending.has(id)) prompt();
       startTimer(() => finish(id));
@@ -97,6 +101,9 @@ export function trackReactions(): void {
       Reflect.apply(post, port, args);
       expectTask();
     },
+  });
+  addEventListener(ASK_REPLY_DUE, (event) => {
+    if ([...replies].some((id) => pending.has(id))) event.preventDefault();
   });
   addEventListener(ASK_BUSY, (event) => {
     if (pending.size) event.preventDefault();

@@ -4,6 +4,8 @@
 export const ASK_BUSY = 'webmcp:ask-busy';
 /** Likewise, while a worker owes the page an answer, even one that is no longer waited for. */
 export const ASK_OWED = 'webmcp:ask-owed';
+/** Likewise, while that answer is to something that input has just made the page ask. */
+export const ASK_REPLY_DUE = 'webmcp:ask-reply-due';
 /** The probe says that the page has stopped reacting. */
 export const NOW_IDLE = 'webmcp:now-idle';
 /** Ours says that it gave input that fires no trusted event. */

@@ -4,7 +4,7 @@ import { isVisible } from '../dom/state.ts';
 import { contains, focusedElement, lineage } from '../dom/tree.ts';
 import { fieldOf, fieldsIn, kindOf, valueOf } from '../fields/kinds.ts';
 import { type Aim, keepIdentity, pointerApi } from '../pointer.ts';
-import { beginAction, inputsSoFar, isOld, isParsed, isReacting, waitUntil } from '../watch.ts';
+import { beginAction, inputsSoFar, isOld, isParsed, isReacting, waitUntil, workersReplied } from '../watch.ts';
 import { describe, distinguish, existingNames, nearestCandidates } from './explain.ts';
 import { FeatureReader } from './features.ts';
 import { type Query, type Search, search } from './locate.ts';
@@ -62,6 +62,7 @@ export const targetsApi = {
     let last: Search = { matches: [], items: [] };
     const isDoubtful = (): boolean => query.print?.fresh === true && last.matches.some(({ element }) => isOld(element));
     const isFound = (): boolean => (last = search(query)).matches.length === 1 && !(isDoubtful() && isReacting());
+    await workersReplied();
     await waitUntil(() => (window !== top || isParsed()) && isFound(), waitMs);
     const seen = sighting(last);
     const [only, another] = seen.matches;
