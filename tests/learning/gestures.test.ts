@@ -143,10 +143,11 @@ const CASES: Record<string, Case> = {
     stored: 1,
   },
   edit_through_a_worker: {
-    html: `<label>Payee <input id="payee" onchange="rules.postMessage([value, amount.value])"></label><button onclick="amount.hidden = false">More</button>
+    html: `<label>Payee <input id="payee" disabled onchange="rules.postMessage([value, amount.value])"></label><button onclick="amount.hidden = false">More</button>
       <input id="amount" aria-label="Amount" hidden><button onclick="setTimeout(() => save([payee.value, amount.value]), 200)">Save</button><script>
       const rules = new Worker(URL.createObjectURL(new Blob(['onmessage = ({ data }) => setTimeout(() => postMessage(data), 100)'])));
-      rules.onmessage = ({ data }) => { [payee.value, amount.value] = data; document.title = 'checked' }</script>`,
+      rules.onmessage = ({ data }) => { [payee.value, amount.value] = data; document.title = payee.value; payee.disabled = false };
+      rules.postMessage(['', ''])</script>`,
     async act(page) {
       await page.getByLabel('Payee').fill('Old Harbour');
       await page.getByText('More').click();

@@ -72,11 +72,12 @@ export function trackReactions(): void {
     },
   });
 
-  followWorkers(() => {
+  followWorkers((hasStarted) => {
     if (!chain && !isPrompted()) return undefined;
     const id = startTimer(() => finish(id), WORKER_PATIENCE_MS);
     pending.add(id);
-    replies.add(id);
+    // A worker that has never answered is still loading, as an editor's is, and holds none of the app's data.
+    if (hasStarted) replies.add(id);
     return () => {
       if (pending.has(id)) prompt();
       startTimer(() => finish(id));

@@ -8,18 +8,20 @@ const MOST_OWED = 1000;
 type Port = Worker | MessagePort;
 
 /** `onAsk` is told of each message to a worker, and returns what to call when the worker next answers. */
-export function followWorkers(onAsk: () => (() => void) | undefined): void {
+export function followWorkers(onAsk: (hasStarted: boolean) => (() => void) | undefined): void {
   const now = performance.now.bind(performance);
   const followed = new WeakSet<Port>();
+  const started = new WeakSet<Port>();
   let owed: Array<{ port: Port; at: number; onAnswer?: () => void }> = [];
   const forgetOld = (): void => void (owed = owed.filter(({ at }) => now() - at < OWED_MS).slice(-MOST_OWED));
 
   function ask(port: Port): void {
     forgetOld();
-    owed.push({ port, at: now(), onAnswer: onAsk() });
+    owed.push({ port, at: now(), onAnswer: onAsk(started.has(port)) });
     if (followed.has(port)) return;
     followed.add(port);
     port.addEventListener('message', () => {
+      started.add(port);
       const oldest = owed.findIndex((debt) => debt.port === port);
       if (oldest >= 0) owed.splice(oldest, 1)[0]?.onAnswer?.();
     });
