@@ -114,8 +114,8 @@ export class ResendGuard {
       if (this.unanswered.delete(requestId)) this.answers.notify();
     };
     this.stops.push(
-      session.on('Network.responseReceivedExtraInfo', noteAnswer),
-      session.on('Network.responseReceived', noteAnswer),
+      // A connection is freed once the body has been read, which is a moment after the headers came.
+      session.on('Network.loadingFinished', noteAnswer),
       session.on('Network.loadingFailed', noteAnswer),
       session.on('Network.requestWillBeSent', ({ requestId, request, type = 'Other', redirectResponse }) => {
         if (redirectResponse) this.judge(requestId, redirectResponse);

@@ -86,7 +86,21 @@ test.each(Object.entries(SAVES))('a write by %s is stored once, and its effect i
   expect(writesOf(`${title}-`)).toHaveLength(1);
 });
 
-test('so is a large upload', async () => {
+test('a write waits for the body of an earlier answer, whose connection it would otherwise be given', async () => {
+  // The rest comes after the write is ready to leave, and well within its patience.
+  let isWhole = false;
+  site.routes['/slow'] = ({ response }) => {
+    response.writeHead(200, { 'content-type': 'application/json' }).write('[');
+    setTimeout(() => response.end(']', () => (isWhole = true)), 60);
+  };
+  let wasWhole = false;
+  saving = `fetch('/slow').then((got) => (got.text(), fetch('/notes', { method: 'POST', body }))).then(done)`;
+  onStored = (visit) => ((wasWhole = isWhole), reset(visit));
+  await server.mustFail('add_note', { title: 'Patient-' });
+  expect([wasWhole, writesOf('Patient-').length]).toEqual([true, 1]);
+});
+
+test('a large upload is stored once too', async () => {
   writeFileSync(file, 'large '.repeat(1_000_000));
   onStored = reset;
   const { body, text } = await server.call('add_scan', { scan: file });
