@@ -9,6 +9,7 @@ const CLOSING_MS = 500;
 /** How long a list that says it is loading, or whose request is unanswered, is waited for. */
 const LOADING_MS = 10_000;
 const LOOK_MS = 30;
+const LATE_OPTIONS_MS = 200;
 const MOST_ALIAS_QUERIES = 3;
 
 const isExact = (found: Pick | Refusal): boolean => 'id' in found && found.matchMethod === 'exact';
@@ -110,6 +111,8 @@ export class List {
       look = await task.call('lookFor', task.job, wanted, look.isLoading ? LOOK_MS : 0);
       if ((isCalm && !look.isLoading) || performance.now() > end) break;
     }
-    return look;
+    // On a busy machine, a page draws its options some frames after their request has ended.
+    const isEmpty = this.searched && 'refused' in look.found && !look.found.visibleOptions?.length;
+    return isEmpty && !isEnough(look) ? task.call('lookFor', task.job, wanted, LATE_OPTIONS_MS) : look;
   }
 }
