@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Changes } from '../base/changes.ts';
+import { originOf } from '../base/urls.ts';
 import type { Session } from './session.ts';
 import { followSockets } from './sockets.ts';
 
@@ -34,6 +35,8 @@ export interface Exchange {
   heard?: boolean;
   status?: number;
   mimeType?: string;
+  /** The connection that the answer came on. */
+  connectionId?: number;
   redirectedTo?: string;
   /** Why no whole answer came. */
   error?: string;
@@ -87,6 +90,14 @@ export class Network {
     });
   }
 
+  /** The other exchanges with this request's origin that have not ended. */
+  openBeside(requestId: string): Exchange[] {
+    const origin = originOf(this.inFlight.get(requestId)?.url);
+    return [...this.inFlight].flatMap(([id, other]) =>
+      id !== requestId && originOf(other.url) === origin ? other : [],
+    );
+  }
+
   noteInput(): void {
     this.repeats.clear();
   }
@@ -105,8 +116,8 @@ export class Network {
   follow(session: Session): () => void {
     const stops = [
       session.on('Network.requestWillBeSent', (event) => this.begin(session, event)),
-      session.on('Network.responseReceived', ({ requestId, response: { status, mimeType } }) => {
-        Object.assign(this.inFlight.get(requestId) ?? {}, { status, mimeType });
+      session.on('Network.responseReceived', ({ requestId, response: { status, mimeType, connectionId } }) => {
+        Object.assign(this.inFlight.get(requestId) ?? {}, { status, mimeType, connectionId });
         this.changes.notify();
       }),
       session.on('Network.responseReceivedExtraInfo', ({ requestId, statusCode }) => {

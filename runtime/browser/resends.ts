@@ -16,6 +16,8 @@ const QUICK_ANSWER_MS = 250;
 
 interface Flight {
   write?: Request;
+  /** What else was open to the write's origin as it began. */
+  company?: Exchange[];
   hasLeft?: boolean;
   /** A time on the browser's clock by which the write had left. */
   leftBy?: Promise<number | undefined>;
@@ -26,11 +28,15 @@ const endsConnection = ({ protocol, headers }: Protocol.Network.Response): boole
   return /close/i.test(connection ?? (protocol === 'http/1.0' ? 'close' : ''));
 };
 
+/** The exchange was on an earlier connection than the one with this id, and lost it. */
+const brokeOffBefore = ({ connectionId, error = '' }: Exchange, laterId: number): boolean =>
+  connectionId !== undefined && connectionId !== laterId && /^net::ERR_(?!ABORTED)/.test(error);
+
 /** Has a tab's writes go out on new connections, and notices one that Chrome sent again all the same. */
 export class ResendGuard {
   private readonly connections: Connections;
   private readonly flights = new Map<string, Flight>();
-  private readonly verdicts: Array<Promise<Request | undefined>> = [];
+  private readonly verdicts: Array<() => Promise<Request | undefined>> = [];
   private readonly stops: Array<() => unknown> = [];
   private readonly renews = !/^(1|true)$/i.test(process.env.WEBMCP_REUSE_CONNECTIONS ?? '');
   /** The requests that we have let go, by their id. */
@@ -58,7 +64,7 @@ export class ResendGuard {
 
   /** A write that left the browser more than once. */
   async resent(): Promise<Request | undefined> {
-    return (await Promise.all(this.verdicts)).find(Boolean);
+    return (await Promise.all(this.verdicts.map((verdict) => verdict()))).find(Boolean);
   }
 
   stop(): void {
@@ -119,7 +125,8 @@ export class ResendGuard {
       session.on('Network.loadingFailed', noteAnswer),
       session.on('Network.requestWillBeSent', ({ requestId, request, type = 'Other', redirectResponse }) => {
         if (redirectResponse) this.judge(requestId, redirectResponse);
-        this.note(requestId, { write: this.writeIn(request, type) });
+        const write = this.writeIn(request, type);
+        this.note(requestId, { write, company: write && this.tab.network.openBeside(requestId) });
       }),
       // It comes as the request first leaves, and not again.
       session.on('Network.requestWillBeSentExtraInfo', ({ requestId }) => this.note(requestId, { hasLeft: true })),
@@ -133,15 +140,21 @@ export class ResendGuard {
     this.flights.set(requestId, flight);
   }
 
-  /** An answer is timed from the last sending. If that began after the write was known to have left, it was a second. */
   private judge(requestId: string, response: Protocol.Network.Response): void {
-    const { write, leftBy } = this.flights.get(requestId) ?? {};
-    const { timing, connectionReused } = response;
+    const { write, leftBy, company = [] } = this.flights.get(requestId) ?? {};
+    const { timing, connectionReused, connectionId, protocol = '' } = response;
     this.flights.delete(requestId);
+    const sharers = /^h[23]/.test(protocol) ? company : [];
+    // The news of a broken stream may come after the answer, so this is asked last.
+    if (sharers.length)
+      this.verdicts.push(async () =>
+        sharers.some((other) => brokeOffBefore(other, connectionId)) ? write : undefined,
+      );
     // Answering an authentication challenge is a second sending too, on the new connection unless the server ended it.
-    const mayBeChallenged = (this.hasRenewed && connectionReused) || endsConnection(response);
+    const mayBeChallenged = (this.hasRenewed && connectionReused && !sharers.length) || endsConnection(response);
     if (!leftBy || !timing || mayBeChallenged) return;
+    // An answer is timed from the last sending. If that began after the write was known to have left, it was a second.
     const sentAt = timing.requestTime + timing.sendStart / 1000;
-    this.verdicts.push(leftBy.then((time) => (time !== undefined && sentAt > time ? write : undefined)));
+    this.verdicts.push(() => leftBy.then((time) => (time !== undefined && sentAt > time ? write : undefined)));
   }
 }

@@ -1,34 +1,16 @@
 // A proxy that wants a password, a private certificate authority, and an app behind HTTP authentication.
-import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
 import { type AddressInfo, connect } from 'node:net';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { certificates, hasOpenssl } from '../support/certificates.ts';
 import { startRouter } from '../support/mcp.ts';
-import { scratchFolder } from '../support/scratch.ts';
 import { startSite } from '../support/site.ts';
 import { launcher } from './launcher.ts';
 
 const basic = (login: string) => `Basic ${btoa(login)}`;
-const canRun = process.platform !== 'win32' && spawnSync('openssl', ['version']).status === 0;
-
-function certificates(names: string[]) {
-  const cwd = scratchFolder();
-  const openssl = (line: string) => execFileSync('openssl', line.split(' '), { cwd, stdio: 'ignore' });
-  const newKey = '-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes';
-  writeFileSync(join(cwd, 'names'), `subjectAltName=${names.map((name) => `DNS:${name}`).join()}`);
-  openssl(`req -x509 ${newKey} -keyout ca.key -out ca.pem -subj /CN=Company -days 2`);
-  openssl(`req ${newKey} -keyout key.pem -out request.pem -subj /CN=app`);
-  openssl('x509 -req -in request.pem -CA ca.pem -CAkey ca.key -set_serial 1 -days 1 -extfile names -out cert.pem');
-  return {
-    authority: join(cwd, 'ca.pem'),
-    key: readFileSync(join(cwd, 'key.pem')),
-    cert: readFileSync(join(cwd, 'cert.pem')),
-  };
-}
+const canRun = process.platform !== 'win32' && hasOpenssl;
 
 test.runIf(canRun)('each login goes only where it belongs, and certificates are still checked', async () => {
   const { authority, ...pair } = certificates(['app.test', 'other.test', 'stale.test', 'direct.test']);
