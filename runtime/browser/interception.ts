@@ -24,6 +24,7 @@ export interface Interceptor {
 const EMPTY_PAGE = { responseCode: 200, responseHeaders: [{ name: 'content-type', value: 'text/html' }], body: '' };
 
 const interceptorsOf = new WeakMap<Session, Set<Interceptor>>();
+const inForce = new WeakMap<Session, { asked: string; done: Promise<void> }>();
 
 function listen(session: Session): Set<Interceptor> {
   const all = new Set<Interceptor>();
@@ -51,22 +52,30 @@ function listen(session: Session): Set<Interceptor> {
   return all;
 }
 
-function apply(session: Session, all: Interceptor[]): Promise<void> {
-  if (!all.length) return session.send('Fetch.disable');
-  return session.send('Fetch.enable', {
-    patterns: all.flatMap(({ urlPatterns, resourceTypes = [undefined] }) =>
-      urlPatterns.flatMap((urlPattern) => resourceTypes.map((resourceType) => ({ urlPattern, resourceType }))),
-    ),
-    handleAuthRequests: all.some((interceptor) => interceptor.authenticate !== undefined),
-  });
+/** Brings the session into line with what its interceptors ask for now. */
+export function reconsider(session: Session): Promise<void> {
+  const all = [...(interceptorsOf.get(session) ?? [])];
+  const patterns = all.flatMap(({ urlPatterns, resourceTypes = [undefined] }) =>
+    urlPatterns.flatMap((urlPattern) => resourceTypes.map((resourceType) => ({ urlPattern, resourceType }))),
+  );
+  const handleAuthRequests = all.some((interceptor) => interceptor.authenticate !== undefined);
+  const asked = [handleAuthRequests, ...new Set(patterns.map((pattern) => JSON.stringify(pattern)))].join();
+  const before = inForce.get(session);
+  if (before?.asked === asked) return before.done;
+  const done = all.length
+    ? session.send('Fetch.enable', { patterns, handleAuthRequests })
+    : session.send('Fetch.disable');
+  inForce.set(session, { asked, done });
+  return done;
 }
 
 /** Resolves, once the interceptor is in force, to a function that removes it. Rejects where there is no Fetch domain. */
 export async function intercept(session: Session, interceptor: Interceptor): Promise<() => Promise<void>> {
   const all = interceptorsOf.get(session) ?? listen(session);
-  await apply(session, [...all.add(interceptor)]);
+  all.add(interceptor);
+  await reconsider(session);
   return () => {
     all.delete(interceptor);
-    return apply(session, [...all]).catch(() => {});
+    return reconsider(session).catch(() => {});
   };
 }

@@ -4,7 +4,7 @@ import type { Protocol } from 'devtools-protocol';
 import { Changes } from '../base/changes.ts';
 import { originOf } from '../base/urls.ts';
 import { Connections } from './connections.ts';
-import { intercept } from './interception.ts';
+import { hasLargeFile, holdRequests } from './holding.ts';
 import { bodyOf, type Exchange } from './network.ts';
 import type { Session } from './session.ts';
 import type { Tab } from './tab.ts';
@@ -23,6 +23,8 @@ interface Flight {
   leftBy?: Promise<number | undefined>;
 }
 
+const renews = (): boolean => !/^(1|true)$/i.test(process.env.WEBMCP_REUSE_CONNECTIONS ?? '');
+
 const endsConnection = ({ protocol, headers }: Protocol.Network.Response): boolean => {
   const connection = Object.entries(headers).find(([name]) => /^connection$/i.test(name))?.[1];
   return /close/i.test(connection ?? (protocol === 'http/1.0' ? 'close' : ''));
@@ -32,13 +34,15 @@ const endsConnection = ({ protocol, headers }: Protocol.Network.Response): boole
 const brokeOffBefore = ({ connectionId, error = '' }: Exchange, laterId: number): boolean =>
   connectionId !== undefined && connectionId !== laterId && /^net::ERR_(?!ABORTED)/.test(error);
 
+export const sentTwice = ({ method, url }: Request): string =>
+  `The connection broke during ${method} ${new URL(url).pathname}, and Chrome sent it again. The change may be stored twice: check in the app.`;
+
 /** Has a tab's writes go out on new connections, and notices one that Chrome sent again all the same. */
 export class ResendGuard {
   private readonly connections: Connections;
   private readonly flights = new Map<string, Flight>();
   private readonly verdicts: Array<() => Promise<Request | undefined>> = [];
   private readonly stops: Array<() => unknown> = [];
-  private readonly renews = !/^(1|true)$/i.test(process.env.WEBMCP_REUSE_CONNECTIONS ?? '');
   /** The requests that we have let go, by their id. */
   private readonly unanswered = new Map<string, { origin: string; sentAt: number }>();
   private readonly answers = new Changes();
@@ -47,11 +51,9 @@ export class ResendGuard {
   /** Requests leave in the order they were made: a navigation must not overtake a write, and cancel it. */
   private queue: Promise<unknown> = Promise.resolve();
 
-  /** Chrome hands us the whole body of each call that it holds for us, so with `sendsLargeFiles` it holds only forms. */
   constructor(
     private readonly tab: Tab,
     private readonly isWrite: (request: Request) => boolean,
-    private readonly sendsLargeFiles: boolean,
   ) {
     this.connections = Connections.of(tab);
   }
@@ -59,12 +61,13 @@ export class ResendGuard {
   /** Resolves once input can be given. Holding requests slows a page's loading, so it begins no earlier. */
   async beforeInput(): Promise<void> {
     await (this.armed ??= this.arm());
-    if (this.sendsLargeFiles && this.renews) await this.renew();
+    // Such a page's calls are not held, so this is the last moment before them.
+    if (hasLargeFile(this.tab) && renews()) await this.renew();
   }
 
-  /** A write that left the browser more than once. */
+  /** A write that left the browser more than once, since this was last asked. */
   async resent(): Promise<Request | undefined> {
-    return (await Promise.all(this.verdicts.map((verdict) => verdict()))).find(Boolean);
+    return (await Promise.all(this.verdicts.splice(0).map((verdict) => verdict()))).find(Boolean);
   }
 
   stop(): void {
@@ -72,23 +75,12 @@ export class ResendGuard {
   }
 
   private arm(): Promise<unknown> {
-    const waits = [this.connections.ready()];
-    this.stops.push(
-      this.tab.onSession((session, type) => {
-        this.follow(session);
-        // A dedicated worker's requests go through its page's session.
-        if (type === 'worker' || !this.renews) return;
-        const holding = intercept(session, {
-          urlPatterns: ['*'],
-          resourceTypes: this.sendsLargeFiles ? ['Document'] : ['Document', 'XHR', 'Fetch'],
-          delays: (paused) => (this.queue = this.queue.then(() => this.clear(paused))),
-        }).catch(() => undefined);
-        this.stops.push(() => holding.then((release) => release?.()));
-        // A stopped worker, or a frozen frame, answers only when it runs again.
-        if (type === 'page') waits.push(holding.then(() => {}));
-      }),
-    );
-    return Promise.all(waits);
+    this.stops.push(this.tab.onSession((session) => this.follow(session)));
+    const hold = renews()
+      ? holdRequests(this.tab, (paused) => (this.queue = this.queue.then(() => this.clear(paused))))
+      : undefined;
+    if (hold) this.stops.push(hold.stop);
+    return Promise.all([this.connections.ready(), hold?.ready]);
   }
 
   /** Resolves when the request may leave. */
@@ -117,6 +109,7 @@ export class ResendGuard {
 
   private follow(session: Session): void {
     const noteAnswer = ({ requestId }: { requestId: string }): void => {
+      this.flights.delete(requestId);
       if (this.unanswered.delete(requestId)) this.answers.notify();
     };
     this.stops.push(

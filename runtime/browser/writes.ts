@@ -32,6 +32,10 @@ export function onlyAsks({ method, url, body, type }: Request): boolean {
   return method === 'POST' && type !== 'Document' && asks && !/\bmutation\b/.test(body);
 }
 
+/** The server turned the request down, so nothing was stored. A 408 may come after it has begun. */
+export const wasTurnedDown = ({ status = 0 }: { status?: number }): boolean =>
+  status >= 400 && status < 500 && status !== 408;
+
 export const isAsset = ({ type }: Request): boolean =>
   /^(Script|Stylesheet|Image|Font|Media|Manifest|TextTrack)$/.test(type);
 

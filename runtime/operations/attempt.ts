@@ -40,7 +40,6 @@ export interface Plan {
   server: LearnedServer;
   operation: Callable;
   values: Arguments;
-  sendsLargeFiles: boolean;
   traffic: Traffic;
   pace: Pace;
   call: Call;
@@ -313,12 +312,12 @@ export class Attempt {
   }
 
   private drive(tab: Tab): Driver {
-    const { traffic, call, operation, sendsLargeFiles } = this.plan;
+    const { traffic, call, operation } = this.plan;
     const driver = new Driver(tab, call.deadline);
     driver.isBackground = (exchange) => traffic.isBackground(exchange);
     driver.answerDialog = (dialog) => this.answer(dialog);
     traffic.follow(tab);
-    if (operation.kind === 'write' && !call.dryRun) traffic.guard(tab, sendsLargeFiles);
+    if (operation.kind === 'write' && !call.dryRun) traffic.guard(tab);
     return driver;
   }
 

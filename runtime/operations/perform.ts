@@ -1,6 +1,5 @@
 // Runs one operation, at most once.
 import { Failure } from '../base/failure.ts';
-import { fileToUpload } from '../browser/fields/upload-paths.ts';
 import type { Call } from '../mcp/tool.ts';
 import type { App, Outcome } from './api.d.ts';
 import { BrowserApp } from './app.ts';
@@ -11,8 +10,6 @@ import { noteProved } from './proved.ts';
 import { ReadBackApp } from './read-back.ts';
 import type { Callable, LearnedServer } from './server.ts';
 import { Traffic } from './traffic.ts';
-
-const LARGE_FILE_BYTES = 4_000_000;
 
 /** How to try again after `attempt` failed with nothing written, if that can help. */
 function nextPace(attempt: Attempt, failure: Failure): Pace | undefined {
@@ -33,13 +30,6 @@ function realApp(attempt: Attempt): App {
   return readBack ? new ReadBackApp(attempt, readBack) : new BrowserApp(attempt);
 }
 
-/** A file that cannot be uploaded is refused by its step. */
-async function hasLargeFile({ parameters }: Callable, values: Arguments): Promise<boolean> {
-  const paths = parameters.flatMap(({ name, kind }) => (kind === 'file' ? (values[name] ?? []) : []));
-  const files = await Promise.allSettled(paths.map((path) => fileToUpload(String(path))));
-  return files.some((file) => file.status === 'fulfilled' && file.value.size > LARGE_FILE_BYTES);
-}
-
 export async function perform(
   server: LearnedServer,
   operation: Callable,
@@ -54,11 +44,10 @@ export async function perform(
   let attempt: Attempt | undefined;
   try {
     const values: Arguments = await completed(server, operation, input, deadline);
-    const sendsLargeFiles = await hasLargeFile(operation, values);
     for (let pace: Pace = inBatch ? 'batch' : 'quick'; ; ) {
       const began = performance.now();
       attempt = new Attempt(
-        { server, operation, values, sendsLargeFiles, traffic, pace, call, unique },
+        { server, operation, values, traffic, pace, call, unique },
         await deadline.race(server.workspace.tab()),
       );
       try {

@@ -3,6 +3,7 @@ import { Failure } from '../base/failure.ts';
 import { clip, quote, quoteAll, tidy } from '../base/text.ts';
 import type { Driver } from '../browser/driver.ts';
 import type { Exchange } from '../browser/network.ts';
+import { wasTurnedDown } from '../browser/writes.ts';
 import type { Glance } from '../page/glance.ts';
 import type { Query } from '../page/targets/locate.ts';
 import type { Proof, Write } from './api.d.ts';
@@ -11,7 +12,7 @@ import type { Evidence } from './manifest.ts';
 import { type Before, complaintsIn, objectionsIn, Reaction } from './reaction.ts';
 import { carrierOf, complaintIn, fitsPath, fitsRequest, parsedJson, switchesIn, verdictsIn } from './requests.ts';
 import { refuseSignInPage, signInNeeded } from './sign-in.ts';
-import { hasMarkers, type Traffic, wasTurnedDown } from './traffic.ts';
+import { hasMarkers, type Traffic } from './traffic.ts';
 
 /** With the page at rest for this long, plus twice the demonstrated delay, no request is coming. */
 const PATIENCE_MS = 1500;

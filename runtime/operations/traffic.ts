@@ -2,10 +2,10 @@ import { Deadline } from '../base/deadline.ts';
 import { Failure } from '../base/failure.ts';
 import { Driver } from '../browser/driver.ts';
 import type { Exchange } from '../browser/network.ts';
-import { type Request, ResendGuard } from '../browser/resends.ts';
+import { type Request, ResendGuard, sentTwice } from '../browser/resends.ts';
 import { watchStorage } from '../browser/storage.ts';
 import type { Tab } from '../browser/tab.ts';
-import { isPlainRead, isThirdParty } from '../browser/writes.ts';
+import { isPlainRead, isThirdParty, wasTurnedDown } from '../browser/writes.ts';
 import type { Operation } from './manifest.ts';
 import { fitsRequest, wordHashes } from './requests.ts';
 
@@ -14,9 +14,6 @@ const LATE_SAVE_MS = 5000;
 const LAST_LOOK_MS = 1500;
 
 export type Effect = 'none' | 'partial' | 'unknown';
-
-/** The server turned the request down, so nothing was stored. A 408 may come after it has begun. */
-export const wasTurnedDown = ({ status = 0 }: Exchange): boolean => status >= 400 && status < 500 && status !== 408;
 
 export function hasMarkers(body: string, markers: string[] = []): boolean {
   const found = new Set(markers.length ? wordHashes(body) : []);
@@ -50,10 +47,10 @@ export class Traffic {
   }
 
   /** Keeps Chrome from sending the tab's writes twice, from the first `beforeInput` on. */
-  guard(tab: Tab, sendsLargeFiles: boolean): void {
+  guard(tab: Tab): void {
     if (this.guards.has(tab)) return;
     const isWrite = (request: Request): boolean => this.isWrite(request) && !isThirdParty(request, tab.url);
-    const guard = new ResendGuard(tab, isWrite, sendsLargeFiles);
+    const guard = new ResendGuard(tab, isWrite);
     this.guards.set(tab, guard);
     this.stops.push(() => guard.stop());
   }
@@ -64,12 +61,7 @@ export class Traffic {
 
   async refuseIfResent(): Promise<void> {
     for (const guard of this.guards.values()) this.resent ??= await guard.resent();
-    if (!this.resent) return;
-    const request = `${this.resent.method} ${new URL(this.resent.url).pathname}`;
-    throw new Failure(
-      'unknown',
-      `The connection broke during ${request}, and Chrome sent it again. The change may be stored twice: check in the app.`,
-    );
+    if (this.resent) throw new Failure('unknown', sentTwice(this.resent));
   }
 
   followStorage(tab: Tab, origin: string): void {

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { type Mcp, startMcp } from '../support/mcp.ts';
+import { type Mcp, startMcp, startRouter } from '../support/mcp.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { redirect, type Site, startSite, type Visit } from '../support/site.ts';
 import { useClassroom } from '../support/teach.ts';
@@ -127,4 +127,37 @@ test('a write that Chrome did send again is never a success', async () => {
   expect(writesOf('Repeated')).toHaveLength(2);
   expect(body).toMatchObject({ success: false, effect: 'unknown', error: expect.stringContaining('stored twice') });
   await reusing.must('add_note', { title: 'Next' });
+});
+
+const submit = (router: Mcp, title: string) =>
+  router.call('geometra_submit_form', { pageUrl: site.url, valuesByLabel: { Title: title }, submit: { name: 'Save' } });
+const IN_DOUBT = { completed: false, outcome: 'unconfirmed', retrySafety: 'inspect-first' };
+
+test.each(Object.entries(SAVES))(
+  'the generic tools send a write by %s once, and say that it may be stored',
+  async (way, script) => {
+    [saving, onStored] = [script, reset];
+    const title = `Generic_${way.replaceAll(' ', '_')}-`;
+    expect((await submit(room.router, title)).body).toMatchObject({ ...IN_DOUBT, mayBeStored: expect.any(String) });
+    expect(writesOf(title)).toHaveLength(1);
+  },
+);
+
+test.each([
+  [500, IN_DOUBT],
+  [422, { completed: false, outcome: 'validation_failed' }],
+])('a form that is answered with status %d', async (status, result) => {
+  [saving, onStored] = [SAVES.form, ({ response }) => response.writeHead(status).end('No')];
+  expect((await submit(room.router, `Status ${status}`)).body).toMatchObject(result);
+});
+
+test('the generic tools tell of a write that Chrome did send again', async () => {
+  const reusing = await startRouter({ CHROME_CDP_URL: room.browser.url, WEBMCP_REUSE_CONNECTIONS: '1' });
+  onTestFinished(() => reusing.close());
+  saving = SAVES['fetch that follows a read'];
+  onStored = (visit) => pause(1000).then(() => reset(visit));
+  const { body } = await submit(reusing, 'Doubled');
+  expect(writesOf('Doubled')).toHaveLength(2);
+  expect(body).toMatchObject({ ...IN_DOUBT, mayBeStored: expect.stringContaining('stored twice') });
+  expect((await submit(reusing, 'Single')).body).toMatchObject({ completed: true });
 });

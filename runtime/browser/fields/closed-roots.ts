@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import type { Driver } from '../driver.ts';
 import type { Frame } from '../frames.ts';
 
-const searched = new WeakSet<Frame>();
+const searches = new WeakMap<Frame, Promise<void>>();
 
 function closedRootsIn(node: Protocol.DOM.Node): Protocol.DOM.Node[] {
   const roots = (node.shadowRoots ?? []).filter(({ shadowRootType }) => shadowRootType !== 'user-agent');
@@ -12,11 +12,9 @@ function closedRootsIn(node: Protocol.DOM.Node): Protocol.DOM.Node[] {
   ];
 }
 
-/** Shows our code the closed shadow roots that it did not see being made. It looks once, if the document has signs of any. */
-export async function revealClosedRoots(driver: Driver, frame: Frame): Promise<void> {
-  if (searched.has(frame)) return;
-  const mayHide = await driver.call(frame, 'mayHideRoots');
-  if (mayHide !== undefined) searched.add(frame);
+async function search(frame: Frame): Promise<void> {
+  const mayHide = await frame.call('mayHideRoots');
+  if (mayHide === undefined) searches.delete(frame);
   if (!mayHide) return;
   const { session, context } = frame;
   async function reveal(): Promise<void> {
@@ -35,5 +33,15 @@ export async function revealClosedRoots(driver: Driver, frame: Frame): Promise<v
     await Promise.all(takings);
   }
   // The document may go meanwhile, or nest deeper than CDP can describe.
-  await driver.step(() => reveal().catch(() => {}));
+  await reveal().catch(() => {});
+}
+
+/** Shows our code the closed shadow roots that it did not see being made. It looks once, if the document has signs of any. */
+export function revealClosedRoots(driver: Driver, frame: Frame): Promise<void> {
+  return driver.step(() => {
+    const searching = searches.get(frame) ?? search(frame);
+    searches.set(frame, searching);
+    searching.catch(() => searches.delete(frame));
+    return searching;
+  });
 }

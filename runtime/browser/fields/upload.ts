@@ -7,6 +7,7 @@ import { quote } from '../../base/text.ts';
 import type { SetResult } from '../../page/fields/fill.ts';
 import type { Driver } from '../driver.ts';
 import { type Frame, type Handle, Stale } from '../frames.ts';
+import { expectFile } from '../holding.ts';
 import { fileToUpload, type LocalFile } from './upload-paths.ts';
 
 export type UploadStrategy = 'auto' | 'hidden' | 'chooser' | 'drop';
@@ -32,13 +33,15 @@ class Upload {
   /** Makes the files known to the document, by path if the browser sees our disk and by content if not. */
   async stage(): Promise<void> {
     const { driver, frame, files } = this;
+    const bytes = files.reduce((total, { size }) => total + size, 0);
+    await driver.step(() => expectFile(driver.tab, bytes));
     await this.setPaths((await this.callWith('trayInput')).objectId as string);
     const seen = await driver.call(frame, 'stagedFiles');
     this.isRemote = files.some(
       ({ size, modifiedAt }, at) => seen[at]?.size !== size || Math.abs(seen[at].lastModified - modifiedAt) > 2000,
     );
     if (!this.isRemote) return;
-    if (files.reduce((total, { size }) => total + size, 0) > MOST_REMOTE_BYTES)
+    if (bytes > MOST_REMOTE_BYTES)
       throw refusal(`A browser on another machine takes at most ${MOST_REMOTE_BYTES / 2 ** 20} MB in one upload.`);
     const contents = files.map(async ({ path }, at) => ({
       name: basename(path),

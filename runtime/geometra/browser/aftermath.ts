@@ -3,15 +3,26 @@ import { clip } from '../../base/text.ts';
 import type { Download } from '../../browser/downloads.ts';
 import type { Driver } from '../../browser/driver.ts';
 import type { Exchange } from '../../browser/network.ts';
+import { type Request, sentTwice } from '../../browser/resends.ts';
 import type { Tab } from '../../browser/tab.ts';
-import { isPlainRead, isThirdParty } from '../../browser/writes.ts';
+import { isPlainRead, isThirdParty, wasTurnedDown } from '../../browser/writes.ts';
+import { resentIn } from './guarding.ts';
 
 const MOST_REQUESTS = 50;
 /** Chrome announces a new window before it has made the tab, and the tab before it has a URL. */
 const NEW_TAB_MS = 2000;
 const DOWNLOAD_START_MS = 300;
 
+const IN_DOUBT = 'The app may have stored the change before it failed: check in the app before trying again.';
+
 const summary = ({ method, url }: Exchange): string => `${method} ${clip(new URL(url).pathname, 100)}`;
+
+const hasFailed = ({ status = 0, error }: Exchange): boolean =>
+  status >= 400 || (!status && /^net::(?!ERR_ABORTED)/.test(error ?? ''));
+
+/** A write failed without being turned down, or went through and led to a page that failed. */
+const isInDoubt = (writes: Exchange[], failed: Exchange[]): boolean =>
+  failed.some((one) => (isPlainRead(one) ? writes.some((write) => !hasFailed(write)) : !wasTurnedDown(one)));
 
 export class Aftermath {
   hasOpenedTab?: true;
@@ -23,6 +34,7 @@ export class Aftermath {
   private readonly knownTabs: number;
   private readonly paths: string[] = [];
   private windowAsked = false;
+  private resent?: Request;
 
   constructor(
     private readonly driver: Driver,
@@ -83,15 +95,17 @@ export class Aftermath {
     const { paths } = this;
     for (const download of this.downloads.slice(paths.length))
       paths.push(await tab.browser.downloads.saved(download, deadline));
-    const hasFailed = ({ status = 0, error }: Exchange): boolean =>
-      status >= 400 || (!status && /^net::(?!ERR_ABORTED)/.test(error ?? ''));
     const lines = (exchanges: Exchange[]): string[] =>
       exchanges.slice(0, 3).map((exchange) => `${summary(exchange)} ${exchange.status ?? exchange.error ?? 'pending'}`);
+    const writes = this.exchanges.filter((exchange) => !isPlainRead(exchange));
+    const failed = this.exchanges.filter(hasFailed);
+    this.resent ??= await deadline.race(resentIn(tab));
     return {
       download: paths[0],
       downloads: paths.length > 1 ? paths : undefined,
-      requests: lines(this.exchanges.filter((exchange) => !isPlainRead(exchange) && !hasFailed(exchange))),
-      failedRequests: lines(this.exchanges.filter(hasFailed)),
+      requests: lines(writes.filter((write) => !hasFailed(write))),
+      failedRequests: lines(failed),
+      mayBeStored: this.resent ? sentTwice(this.resent) : isInDoubt(writes, failed) ? IN_DOUBT : undefined,
     };
   }
 }

@@ -78,7 +78,7 @@ export class BrowserSurface implements Surface {
         driver.answerDialog = ({ type }) => (type === 'beforeunload' ? { accept: true } : undefined);
         await view.unlessDialog(() => driver.navigate(url).then(() => driver.settle({ withinMs: LOAD_MS })));
       }
-      view.markPages();
+      void view.markPages();
     });
   }
 

@@ -4,7 +4,7 @@ import { parseKeys } from '../../base/keys.ts';
 import { clip } from '../../base/text.ts';
 import { DialogOpen, Driver } from '../../browser/driver.ts';
 import { revealClosedRoots } from '../../browser/fields/closed-roots.ts';
-import { type Frame, type Handle, Stale, unlessStale } from '../../browser/frames.ts';
+import { type Frame, type Handle, type PageResult, Stale, unlessStale } from '../../browser/frames.ts';
 import { Blocked, type ClickOptions } from '../../browser/input.ts';
 import type { Tab } from '../../browser/tab.ts';
 import type { Barriers } from '../../page/model/barriers.ts';
@@ -19,6 +19,7 @@ import type { Outcome, Spot, View } from '../surface.ts';
 import { Aftermath } from './aftermath.ts';
 import { DialogTree } from './dialog-tree.ts';
 import { handleOf, inEachDocument } from './documents.ts';
+import { guard, relax } from './guarding.ts';
 import { typeAtFocus } from './typing.ts';
 
 const SCROLL_SETTLE_MS = 1500;
@@ -63,6 +64,7 @@ export class TabView implements View {
 
   release(): void {
     this.aftermath?.stop();
+    relax(this.driver.tab);
     this.driver.release();
   }
 
@@ -90,15 +92,17 @@ export class TabView implements View {
   }
 
   async mark(): Promise<void> {
+    const marking = this.markPages();
     this.watchAftermath();
-    this.markPages();
+    await this.unlessDialog(() => this.driver.step(() => Promise.all([guard(this.driver.tab), marking])));
   }
 
-  markPages(): void {
+  /** Resolves once the tab's own document is marked: a third party's frame may have hung. */
+  async markPages(): Promise<void> {
     const { tab } = this.driver;
     this.holder.marked = { serial: tab.frames.main?.serial, url: tab.url };
-    // Not awaited: calls reach a page in order, so the input that follows comes after it.
-    if (!tab.dialog) for (const frame of tab.frames.all) frame.call('modelMark').catch(() => {});
+    const [main] = tab.dialog ? [] : tab.frames.all.map((frame) => frame.call('modelMark').catch(() => {}));
+    await main;
   }
 
   async outcome(withinMs: number): Promise<Outcome> {
@@ -151,11 +155,11 @@ export class TabView implements View {
     const { main: frame, children } = tab.frames;
     if (!frame || children.length || tab.dialog || tab.navigating) return undefined;
     const { serial } = frame;
-    const aimed = await this.unlessDialog(() =>
+    const aim = (): Promise<PageResult<'modelAimAtOnly'>> =>
       revealClosedRoots(driver, frame)
         .then(() => driver.call(frame, 'modelAimAtOnly', { serial, x: 0, y: 0 }, filter))
-        .catch(unlessStale),
-    );
+        .catch(unlessStale);
+    const [aimed] = (await this.unlessDialog(() => Promise.all([aim(), driver.step(() => guard(tab))]))) ?? [];
     if (!aimed) return undefined;
     this.watchAftermath();
     this.holder.marked = { serial, url: tab.url, used: frame };
@@ -294,6 +298,7 @@ export class TabView implements View {
   }
 
   private switchTo(tab: Tab): void {
+    relax(this.driver.tab);
     this.driver.release();
     this.driver = new Driver(tab, this.deadline);
   }

@@ -9,7 +9,7 @@ import { click, isWriting, wasRejected } from '../acting.ts';
 import { barriersOn } from '../reading.ts';
 import { allow, finalState, type Timed } from '../scene.ts';
 import { filterIn } from '../targets.ts';
-import type { Wait } from '../waiting.ts';
+import { beginAction, type Wait } from '../waiting.ts';
 import { type Entry, type FieldName, nameOf } from './entries.ts';
 import { Filling, type FillOptions, type Step } from './filling.ts';
 import { type Kind, kindOf } from './schema.ts';
@@ -85,12 +85,10 @@ async function fill(scene: TabScene, entries: Entry[], input: BatchInput, withFi
     .map((entry, index) => ({ index, entry }))
     .slice(firstToFill(scene, entries, input.resumeFromIndex));
   allow(view, steps.length * TIME_PER_FIELD_MS);
-  session.markedUrl = pageUrl;
-  view.markPages();
   const formOf = (): Form | undefined => steps.find(({ match }) => match)?.match?.field.form;
   const readFinal = (): Promise<Signals> => finalState(scene, { key: formOf()?.key, untouched: true });
   const filling = new Filling(scene, steps, input, withFinal ? readFinal : undefined);
-  await filling.run();
+  await filling.run(beginAction(scene));
   const { failed, fallback } = filling;
   const done = steps.filter(({ result }) => result);
   const form = formOf();
@@ -234,7 +232,8 @@ export async function submitForm(scene: TabScene, input: SubmitInput): Promise<R
   } = await click(scene, { ...submit, index: input.submitIndex, waitFor }, submitTimeoutMs).catch(
     async (error: unknown) => {
       const failure = Failure.from(error);
-      const outcome = wasRejected(failure.details) ? 'validation_failed' : failure.details.outcome;
+      const outcome =
+        wasRejected(failure.details) && !failure.details.mayBeStored ? 'validation_failed' : failure.details.outcome;
       throw failure.with({ completed: false, outcome, fill: filled });
     },
   );
@@ -248,7 +247,8 @@ export async function submitForm(scene: TabScene, input: SubmitInput): Promise<R
   const isShown = postWait ?? clicked.navigated ?? clicked.requests ?? clicked.download ?? clicked.appeared;
   const isHeldUp =
     isWriting(clicked) || (!postWait && (clicked.dialog ?? (barriers.captcha?.visible && !clicked.requests)));
-  const outcome = isRejected ? 'validation_failed' : isShown && !isHeldUp ? 'submitted' : 'unconfirmed';
+  const asShown = isRejected ? 'validation_failed' : isShown && !isHeldUp ? 'submitted' : 'unconfirmed';
+  const outcome = clicked.mayBeStored ? 'unconfirmed' : asShown;
   const fallbacks = [
     ...(filled?.fallback ? [{ phase: 'fill', ...filled.fallback }] : []),
     ...(fallback ? [{ phase: 'submit', ...fallback }] : []),
@@ -256,6 +256,7 @@ export async function submitForm(scene: TabScene, input: SubmitInput): Promise<R
   const result = {
     completed: outcome === 'submitted',
     outcome,
+    retrySafety: outcome === 'unconfirmed' ? 'inspect-first' : undefined,
     fill: filled,
     submit: { at, target, wait },
     waitFor: postWait,

@@ -74,8 +74,9 @@ export class Filling<Final = never> {
     return this.steps.filter(({ failure }) => failure);
   }
 
-  async run(): Promise<void> {
-    await this.look(this.options.formId);
+  /** No field is set before `ready` has resolved. */
+  async run(ready?: Promise<void>): Promise<void> {
+    await Promise.all([ready, this.look(this.options.formId)]);
     try {
       for (let pending = this.pending(); pending.length && !this.mustStop(); pending = this.pending()) {
         const run = await this.readyRun(pending);
