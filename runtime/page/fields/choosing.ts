@@ -10,7 +10,7 @@ import { waitUntil } from '../watch.ts';
 import { aliasesOf } from './aliases.ts';
 import {
   boxOf,
-  carrierOf,
+  hiddenInputOf,
   inputOf,
   isMultiple,
   REMOVERS,
@@ -152,7 +152,7 @@ export const choosingApi = {
     searchBox = undefined;
     multiple = job.multiple || asList(job.value).length > 1;
     shownAround = piecesAround(trigger);
-    const carrier = carrierOf(trigger);
+    const carrier = hiddenInputOf(trigger);
     emptyCarrier = carrier?.value ? undefined : carrier;
     return { inDialog: closest(trigger, DIALOGS) !== undefined };
   },

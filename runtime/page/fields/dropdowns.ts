@@ -62,7 +62,7 @@ export function selectBehind(trigger: Element): HTMLSelectElement | undefined {
 }
 
 /** The one hidden input that sends the dropdown's value. */
-export function carrierOf(trigger: Element): HTMLInputElement | undefined {
+export function hiddenInputOf(trigger: Element): HTMLInputElement | undefined {
   const [carrier, other] = queryAll<HTMLInputElement>('input[type=hidden]', regionOf(trigger));
   return other || selectBehind(trigger) ? undefined : carrier;
 }

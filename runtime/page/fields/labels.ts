@@ -3,7 +3,7 @@ import { clip, tidy, words } from '../../base/text.ts';
 import { nameOf, nearbyLabel } from '../dom/names.ts';
 import { textOf } from '../dom/text.ts';
 import { childrenOf, closest, contains, lineage } from '../dom/tree.ts';
-import { boxOf, carrierOf, inputOf, selectBehind, shownIn } from './dropdowns.ts';
+import { boxOf, hiddenInputOf, inputOf, selectBehind, shownIn } from './dropdowns.ts';
 import { TOGGLES } from './kinds.ts';
 import { classesOf, GROUPS, isShown, labelsOf, partsIn, RADIOS, referredBy, wrappersOf } from './parts.ts';
 import type { Widget } from './widgets.ts';
@@ -47,7 +47,7 @@ function labelAround(box: Element, controls: Element[]): string {
 
 /** Some dropdowns always show their own caption, as "Labels" for `label_ids`, and their values beside it. */
 function captionIn(trigger: Element): string {
-  const [stem] = words(carrierOf(trigger)?.name ?? '');
+  const [stem] = words(hiddenInputOf(trigger)?.name ?? '');
   const [shown = ''] = shownIn(trigger);
   return stem && words(shown).length === 1 && [stem, `${stem}s`].includes(shown.toLowerCase()) ? shown : '';
 }

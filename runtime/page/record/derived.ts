@@ -7,7 +7,7 @@ import { CODE_EDITORS } from '../fields/kinds.ts';
 const AT_ONCE_MS = 20;
 const MOST_FIELDS = 300;
 
-const edited = new WeakSet<Element>();
+export const edited = new WeakSet<Element>();
 let scope: Element | undefined;
 let held = new Map<HTMLInputElement, string>();
 let timer: ReturnType<typeof setTimeout> | undefined;

@@ -5,7 +5,7 @@ import { DIALOGS } from '../dom/state.ts';
 import { closest, lineage, queryAll } from '../dom/tree.ts';
 import { describeField, formFields } from '../fields/describe.ts';
 import { fieldsIn, isSecretField } from '../fields/kinds.ts';
-import { noteEdited } from './derived.ts';
+import { edited, noteEdited } from './derived.ts';
 import type { Seen } from './events.ts';
 import { see } from './seen.ts';
 
@@ -16,10 +16,8 @@ const PAIR_REACH = 5;
 
 /** The form that was last edited, until its other fields have been reported. */
 let editedForm: Element | undefined;
-const touched = new WeakSet<Element>();
 
 export function touch(field: Element): void {
-  touched.add(field);
   noteEdited(field);
   const form = closest(field, 'form') ?? closest(field, DIALOGS);
   // A form around a whole list holds its filters and bulk actions, which are other tasks.
@@ -28,9 +26,9 @@ export function touch(field: Element): void {
 }
 
 const wasTouched = (field: Element): boolean =>
-  touched.has(field) ||
-  fieldsIn(field).some((part) => touched.has(part)) ||
-  [...document.getElementsByName((field as HTMLInputElement).name || '\0')].some((other) => touched.has(other));
+  edited.has(field) ||
+  fieldsIn(field).some((part) => edited.has(part)) ||
+  [...document.getElementsByName((field as HTMLInputElement).name || '\0')].some((other) => edited.has(other));
 
 /** In two lists with buttons that move options from one to the other, a selection alone stores nothing. */
 function isTransferList(field: Element): boolean {
