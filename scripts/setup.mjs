@@ -26,11 +26,12 @@ export function installDependencies(folder = '.') {
 async function installBrowser() {
   const { findBrowser } = await import('../dist/find-browser.js');
   if (findBrowser()) return;
-  const download = 'npx playwright-core install --no-shell chromium';
-  if (succeeds(download, { PLAYWRIGHT_DOWNLOAD_CONNECTION_TIMEOUT: '10000' }) && findBrowser()) return;
   const debian = 'apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium';
   const isDebian = existsSync('/etc/debian_version');
-  if (isDebian && process.getuid() === 0 && succeeds(debian, { DEBIAN_FRONTEND: 'noninteractive' })) return;
+  if (isDebian && process.getuid() === 0 && succeeds(debian, { DEBIAN_FRONTEND: 'noninteractive' }) && findBrowser())
+    return;
+  const download = 'npx playwright-core install --no-shell chromium';
+  if (succeeds(download, { PLAYWRIGHT_DOWNLOAD_CONNECTION_TIMEOUT: '10000' }) && findBrowser()) return;
   fail(`No Chrome, Chromium or Edge was found. Run: ${isDebian ? 'sudo apt-get install chromium' : download}`);
 }
 
