@@ -23,7 +23,8 @@ function firmness(scope: Scope, piece: Piece, value: string): number {
   const isWhole = piece.text === value;
   if (!isWhole && !standsIn(piece.text, value)) return 0;
   if (piece.inTarget && scope.depth === 0) return isWhole ? FIRMNESS.own : FIRMNESS.partOfOwn;
-  if (piece.inTarget) return 0;
+  // A list shows the same options whichever record it is in.
+  if (piece.inTarget || piece.features.includes('tag=option')) return 0;
   if (isWhole) return isRecord(scope) ? FIRMNESS.inRecord : FIRMNESS.near;
   return isRecord(scope) ? FIRMNESS.partOfRecord : 0;
 }

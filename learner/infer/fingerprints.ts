@@ -101,13 +101,17 @@ function recordScope(seen: Seen, { text, item, added }: Binding): Scope | undefi
 /** The name by which the target is asked for, unless that is a record's text. */
 export function nameOf(seen: Seen, binding: Binding, privateTexts: string[]): string | undefined {
   const { name, role, field } = seen;
-  if (!name || binding.text || CONTENT_ROLE.test(role) || name.length > LONGEST_NAME || isMasked(name))
-    return undefined;
+  const isToldOnlyByName = (weight: number): boolean =>
+    seen.rivals.some(({ lacks }) => lacks.some(isName) && total(lacks.filter((feature) => !isName(feature))) < weight);
+  // The headings of sections that fold are their buttons.
+  const isContent = CONTENT_ROLE.test(role) && !(role === 'heading' && isToldOnlyByName(TELLING_WEIGHT));
+  // A choice may be a card, with a description in its label.
+  const isTooLong = name.length > LONGEST_NAME && !field?.isChoice;
+  // What is written in a code editor is its content, and its line numbers.
+  const isEditorsText = field?.kind === 'editor' && role === 'generic';
+  if (!name || binding.text || isContent || isTooLong || isEditorsText || isMasked(name)) return undefined;
   // The text beside an input that a click has just put in a cell is the next cell's.
-  const isNeeded = seen.rivals.some(
-    ({ lacks }) => lacks.some(isName) && total(lacks.filter((feature) => !isName(feature))) < OTHER_LIST_WEIGHT,
-  );
-  if (field?.isNamedByNeighbour && !seen.isOld && !isNeeded) return undefined;
+  if (field?.isNamedByNeighbour && !seen.isOld && !isToldOnlyByName(OTHER_LIST_WEIGHT)) return undefined;
   // A field called Title is still called that after Title has been typed into it.
   const isOwnLabel = (text: string): boolean =>
     field !== undefined && text === name && text !== field.initial && !binding.item && !field.isNamedByNeighbour;
@@ -169,6 +173,7 @@ export function fingerprintOf(
     nth: twins.length ? [sum('before'), sum('count') + 1] : undefined,
     inFrame: seen.inFrame || undefined,
     fresh: !seen.isOld || undefined,
+    isUnfiltered: (seen.isUnfiltered && !seen.floats && Boolean(binding.text ?? binding.item)) || undefined,
     appearsMs: seen.isOld ? undefined : seen.appearsMs || undefined,
     text: binding.text && slotOf(binding.text, seen, isPrivate),
     item: itemScope && {

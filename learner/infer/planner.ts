@@ -21,13 +21,19 @@ export interface Planned {
   bound?: Bound;
 }
 
+const isOfRecord = (bound?: Bound): boolean => Boolean(bound?.text ?? bound?.item ?? bound?.added);
+
+/** Some sections draw their content only once they are opened. */
+const wasFolded = (seen: Seen, opener?: Seen): boolean =>
+  seen.wasHidden === true || (!seen.isOld && opener?.features.includes(':aria-expanded=false') === true);
+
 export class Planner {
   readonly fingerprints: Record<string, Fingerprint> = {};
   private readonly binder: Binder;
   private readonly values: Values;
   private readonly lastSentAt: Map<string, number>;
-  private readonly notFresh = new Set<StepTarget>();
-  private readonly awaitingFields = new Set<StepTarget>();
+  /** What a target's place among the steps adds to its fingerprint. */
+  private readonly fromSteps = new Map<StepTarget, Partial<Fingerprint>>();
   private isDeriving = false;
   /** Fingerprints are made last, when every private text is known. */
   private readonly pending: Array<{ target: StepTarget; seen: Seen; bound: Bound; optionTexts: string[] }> = [];
@@ -86,19 +92,18 @@ export class Planner {
       // A dropdown shows its current value, which is another for every record.
       const showsValue = optionTexts.some((text) => essence(text) === essence(seen.name)) && !seen.field;
       const name = showsValue ? undefined : nameOf(seen, bound, tidyTexts.within(seen.name));
-      const isPicked = bound.text ?? bound.item ?? bound.added;
       const inName =
-        name || isPicked || seen.field
+        name || isOfRecord(bound) || seen.field
           ? undefined
           : this.parameters.having(seen.name, (example, { type }) => type !== 'array' && standsIn(seen.name, example));
       const [before = '', after = ''] = inName ? seen.name.split(inName.example) : [];
       target.name = inName
         ? [before, this.parameters.use(inName.draft, 'picked', 'Names the record'), after].filter(Boolean)
         : name;
-      const print = fingerprintOf(seen, bound, name !== undefined, isPrivate);
-      this.fingerprints[target.ref] = print;
-      if (this.notFresh.has(target)) print.fresh = undefined;
-      if (this.awaitingFields.has(target)) print.awaitsFields = true;
+      this.fingerprints[target.ref] = {
+        ...fingerprintOf(seen, bound, name !== undefined, isPrivate),
+        ...this.fromSteps.get(target),
+      };
     }
   }
 
@@ -111,11 +116,16 @@ export class Planner {
     const typedIn = this.pending.at(-1);
     const isSameField = action === 'press' && before?.document === source.document && typedIn?.seen.id === seen.id;
     const { target, bound } = isSameField ? typedIn : this.targetOf(seen, index);
+    const note = (facts: Partial<Fingerprint>): unknown =>
+      this.fromSteps.set(target, { ...this.fromSteps.get(target), ...facts });
     // The first target follows no action. Typing makes many an app draw its form again, which brings no new control.
-    if (!before || (before.action === 'fill' && !isSameField && !bound.text && !bound.item)) this.notFresh.add(target);
+    if (!before || (before.action === 'fill' && !isSameField && !bound.text && !bound.item)) note({ fresh: undefined });
     // A suggestion, or a key in the same field, still belongs to the edit.
     const isAfterEdit = this.isDeriving && seen.isOld && !isSameField;
-    if (isAfterEdit && before?.document === source.document) this.awaitingFields.add(target);
+    if (isAfterEdit && before?.document === source.document) note({ awaitsFields: true });
+    const followsPlainClick =
+      before?.action === 'click' && before.document === source.document && !isOfRecord(typedIn?.bound);
+    if (followsPlainClick && !isOfRecord(bound) && wasFolded(seen, before.target)) note({ wasFolded: true });
     this.isDeriving = source.derives === true || (this.isDeriving && !isAfterEdit);
     switch (action) {
       case 'press':

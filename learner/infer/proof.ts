@@ -9,7 +9,7 @@ import type { TextIndex } from '../text-index.ts';
 import { isAmong, pathShape } from './addresses.ts';
 import { type Draft, examplesOf, type Parameters } from './parameters.ts';
 import type { Planned } from './planner.ts';
-import { isIncidental, type Saves, shapeOf, wentWell } from './saves.ts';
+import { isIncidental, isTelemetry, type Saves, shapeOf, wentWell } from './saves.ts';
 
 const MOST_MARKERS = 6;
 const MOST_APPEARING = 8;
@@ -204,7 +204,10 @@ export function backgroundOf({ trace, saves, variable }: Demonstrated, isRead: b
     if (request.polls || (request.isOpen && request.isRead)) return true;
     return (
       !request.isRead &&
-      (isRead || !writes.has(request) || (new URL(request.url).hostname !== origin && !request.carries.length))
+      (isRead ||
+        !writes.has(request) ||
+        isTelemetry(request) ||
+        (new URL(request.url).hostname !== origin && !request.carries.length))
     );
   };
   return [...new Set(trace.requests.filter(isBackground).map((request) => shapeOf(request, variable)))].slice(0, 40);

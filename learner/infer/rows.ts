@@ -152,6 +152,7 @@ export function rowsEnding({ trace, parameters, planned, variable }: Demonstrate
       ...columnsOf(list),
       isDetail: list.isDetail,
       beside: list.beside,
+      isUnfiltered: (trace.ending.isUnfiltered && !list.isDetail) || undefined,
       inFrame: list.inFrame || undefined,
       appearsMs: (list.newShare > 0 ? list.appearsMs : 0) || (isSameDocument ? 1 : undefined),
     },

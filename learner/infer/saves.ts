@@ -6,8 +6,9 @@ import { TextIndex } from '../text-index.ts';
 import { pathShape } from './addresses.ts';
 import { isCommittingText, isDestructiveText, isReadName, isWriteName } from './vocabulary.ts';
 
-const INCIDENTAL_PATH =
-  /collect|track|analytics|telemetry|metrics|beacon|sentry|heartbeat|keep-?alive|\/(ping|logs?|rum|events?)$|settings|preferences|presence|typing|preview|validat|autosave|draft/i;
+const TELEMETRY_PATH =
+  /analytics|telemetry|metrics|beacon|sentry|heartbeat|keep-?alive|\/(collect|track|ping|logs?|rum)\/?$/i;
+const INCIDENTAL_PATH = /collect|track|\/events?$|settings|preferences|presence|typing|preview|validat|autosave|draft/i;
 const QUERY_PATH = /search|query|filter|list|find|lookup/i;
 
 export interface Save {
@@ -23,7 +24,11 @@ export const wentWell = ({ status, method }: TraceRequest): boolean =>
   status === undefined ? method === 'WS' : status < 400;
 
 /** Analytics, preferences, drafts and the like, to judge by the address. */
-export const isIncidental = ({ url }: TraceRequest): boolean => INCIDENTAL_PATH.test(new URL(url).pathname);
+export const isIncidental = ({ url }: TraceRequest): boolean =>
+  [TELEMETRY_PATH, INCIDENTAL_PATH].some((path) => path.test(new URL(url).pathname));
+
+export const isTelemetry = ({ method, url, carries }: TraceRequest): boolean =>
+  method === 'POST' && !carries.length && TELEMETRY_PATH.test(new URL(url).pathname);
 
 export class Saves {
   /** Requests that the page made before anyone touched it, or kept making. */

@@ -134,6 +134,7 @@ export class Recorder {
         title: main.title,
         texts: views.flatMap(({ texts }) => texts),
         lists: views.flatMap(({ lists }) => lists),
+        isUnfiltered: views.every(({ isUnfiltered }) => isUnfiltered),
       };
     });
   }

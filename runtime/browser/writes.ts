@@ -4,6 +4,7 @@ import { isHeartbeat, type Sent } from '../page/blocker/protocol.ts';
 const READ_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const TELEMETRY = /analytics|telemetry|metrics|beacon|\b(collect|track|rum|logs?|events?|envelope)\b/i;
 const ASKING = /^(get|list|search|query|read|load|fetch|find|session|token|refresh|validate|status|config|bootstrap)$/;
+const QUERYING = /\/[\w%-]+\/_?(filter|search|count|paginate|query|lookup)\/?$/;
 const CHANGING = /^(create|add|save|set|update|write|delete|remove|mark|track|log|mutation)$/;
 
 /** `type` is CDP's resource type. */
@@ -23,6 +24,10 @@ export function isPlainRead({ method, body }: { method: string; body: string }):
   if (READ_METHODS.has(method)) return true;
   return method === 'WS' ? isHeartbeat(body) : method === 'POST' && isGraphQlQuery(body);
 }
+
+/** A POST to an address such as `/orders/filter`, by which some apps read. */
+export const looksLikeQuery = ({ method, url, type }: Request): boolean =>
+  method === 'POST' && type !== 'Document' && QUERYING.test(new URL(url).pathname);
 
 /** Some apps load their data, or renew their sign-in, by POST. */
 export function onlyAsks({ method, url, body, type }: Request): boolean {

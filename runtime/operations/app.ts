@@ -10,6 +10,7 @@ import type { App, ChooseOptions, FillOptions, Outcome, Proof, ReadOptions, Targ
 import type { Attempt } from './attempt.ts';
 import { Entries } from './entries.ts';
 import { type Found, look } from './finder.ts';
+import { isUnfolded } from './folds.ts';
 import { Prover } from './proof.ts';
 import { readRows } from './reading.ts';
 import { baseUrlOf } from './server.ts';
@@ -121,7 +122,7 @@ export class BrowserApp implements App {
 
   async commit(action: Action, proof: Proof): Promise<Outcome> {
     const { attempt } = this;
-    const { traffic, values } = attempt.plan;
+    const { traffic } = attempt.plan;
     const { ending } = attempt.operationOf(proof.ref) ?? {};
     const evidence = proof.ref !== undefined && ending?.kind === 'commit' ? ending.evidence : {};
     if (!proof.request && proof.shows === undefined && !proof.removes)
@@ -129,9 +130,7 @@ export class BrowserApp implements App {
     await attempt.catchUp();
     const { driver } = attempt;
     if (proof.request?.startsWith(STORE)) traffic.followStorage(driver.tab, new URL(driver.tab.url).origin);
-    const texts = Object.values(values)
-      .flat()
-      .filter((value) => typeof value === 'string');
+    const texts = attempt.ownTexts;
     const [messages] = await Promise.all([driver.askEveryFrame('pageMessages', texts), this.entries.confirmAll()]);
     const before = {
       messages: messages.flat(),
@@ -193,6 +192,7 @@ export class BrowserApp implements App {
     const { attempt } = this;
     await this.entries.confirm();
     const press = async (found: Found): Promise<void> => {
+      if (await isUnfolded(attempt, target, found)) return;
       await attempt.driver.input.click(found, options);
       if (target.within && !attempt.hasCommitted) attempt.stay.marks.clicked.push(found);
     };

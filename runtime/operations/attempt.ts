@@ -85,6 +85,13 @@ export class Attempt {
     return this.plan.pace;
   }
 
+  /** The texts that the caller gave. */
+  get ownTexts(): string[] {
+    return Object.values(this.plan.values)
+      .flat()
+      .filter((value) => typeof value === 'string');
+  }
+
   get hasOpener(): boolean {
     return this.openers.length > 0;
   }
@@ -253,7 +260,9 @@ export class Attempt {
   }
 
   private laterPagesFor(query: Query): LaterPages | undefined {
-    return namesRecord(query) ? new LaterPages(this.driver, this.newPager(), query, this.mayLeavePage) : undefined;
+    return namesRecord(query)
+      ? new LaterPages(this.driver, this.newPager(), query, this.mayLeavePage, this.ownTexts)
+      : undefined;
   }
 
   private async checkUnique(query: Query, { frame }: Found): Promise<void> {

@@ -15,6 +15,8 @@ export interface Found extends Aimed {
   isEditor: boolean;
   origin: string;
   repairedTo?: string;
+  /** It folds, and was shut when it was recorded. */
+  hasOpened?: boolean;
 }
 
 export type FrameSighting = Sighting & { frame: Frame };

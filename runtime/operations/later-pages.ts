@@ -8,6 +8,7 @@ import type { Pager } from './paging.ts';
 export class LaterPages {
   private readonly seen = new Set<string>();
   private hasRewound = false;
+  private hasUnfiltered = false;
 
   /** `mayLeave` is false once something has been ticked or typed that another page would lose. */
   constructor(
@@ -15,6 +16,7 @@ export class LaterPages {
     private readonly pager: Pager,
     private readonly query: Query,
     private readonly mayLeave: boolean,
+    private readonly ownTexts: string[],
   ) {}
 
   /** What a failure should say about how far the search went. */
@@ -28,6 +30,7 @@ export class LaterPages {
   /** Brings other records of the list, and says whether there were any. */
   async advance(frames: () => Promise<Frame[]>): Promise<boolean> {
     const { pager, seen } = this;
+    if (await this.unfilter()) return true;
     const start = await this.position(await frames());
     if (!start || !pager.hasTime) return false;
     if (start.rewind !== undefined && !this.hasRewound) {
@@ -50,6 +53,11 @@ export class LaterPages {
     if (!way && ways.length < start.ways.length) pager.obstacle = 'what has been entered on this one would be lost';
     if (way?.kind === 'next') this.hasRewound = false;
     return way !== undefined;
+  }
+
+  private async unfilter(): Promise<boolean> {
+    if (this.hasUnfiltered || !this.mayLeave || !this.query.print?.isUnfiltered) return false;
+    return (this.hasUnfiltered = await this.pager.unfilter(await this.driver.mainFrame(), this.ownTexts));
   }
 
   private async position(frames: Frame[]): Promise<(Position & { frame: Frame }) | undefined> {

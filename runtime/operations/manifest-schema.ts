@@ -43,6 +43,8 @@ const fingerprint = object(likeness, {
   inFrame: boolean,
   fresh: boolean,
   awaitsFields: boolean,
+  wasFolded: boolean,
+  isUnfiltered: boolean,
   appearsMs: number,
   text: slot,
   item: object({ features: strings, slots: list(slot) }, { isNew: boolean, ownIds: strings }),
@@ -92,7 +94,7 @@ const evidence = object(
 const column = object({ name: string, type: { enum: ['string', 'number', 'boolean'] }, slot: string });
 const rows = object(
   { ...likeness, columns: list(column), ignored: strings },
-  { isDetail: boolean, beside: string, inFrame: boolean, appearsMs: number },
+  { isDetail: boolean, beside: string, isUnfiltered: boolean, inFrame: boolean, appearsMs: number },
 );
 
 const ending = oneKindOf('kind', [

@@ -1,6 +1,9 @@
-// Moves along a list, by its pager or by scrolling, without letting a write leave the page.
+// Moves along a list, by its pager, by scrolling or by clearing its search, without letting a write leave the page.
+import { refusal } from '../base/failure.ts';
+import { clip, quote } from '../base/text.ts';
 import type { Driver } from '../browser/driver.ts';
-import { type Frame } from '../browser/frames.ts';
+import { setField } from '../browser/fields/set-field.ts';
+import { type Frame, unlessStale } from '../browser/frames.ts';
 import { Blocked } from '../browser/input.ts';
 import { intercept } from '../browser/interception.ts';
 import type { Exchange } from '../browser/network.ts';
@@ -61,14 +64,30 @@ export class Pager {
     return undefined;
   }
 
-  private async take<T>(frame: Frame, way: Way, look: Look<T>): Promise<T | undefined> {
-    const { driver, traffic } = this;
-    traffic.firstTurnAt = Math.min(traffic.firstTurnAt, performance.now());
-    const sent: Exchange[] = [];
-    const stopped: string[] = [];
-    const stopWatching = driver.tab.network.watch((exchange) => sent.push(exchange));
-    const stopGuarding = way.kind === 'scroll' ? undefined : await this.guard(frame, stopped);
-    try {
+  /** Empties a search box that the app has remembered, and says whether there was one. Throws if that would write. */
+  async unfilter(frame: Frame, ownTexts: string[]): Promise<boolean> {
+    const { driver } = this;
+    const box = await driver.call(frame, 'leftoverSearch', ownTexts).catch(unlessStale);
+    if (!box) return false;
+    const search = `a remembered search for ${quote(clip(box.text, 80))}`;
+    await this.watched(frame, true, async (sent, stopped) => {
+      await setField(driver, { frame, id: box.id }, '', { plain: true });
+      await driver.input.press('Enter');
+      await driver.settle({ withinMs: LOADING_PATIENCE_MS, drawn: true });
+      await driver.loaded();
+      if (stopped.length)
+        throw refusal(
+          `The list is narrowed by ${search}. Clear it in the app: doing so sends ${stopped[0]}, which was held back.`,
+        );
+      await refuseFailedRequests(driver, sent, true);
+    });
+    this.repairs.push(`${search} was cleared`);
+    return true;
+  }
+
+  private take<T>(frame: Frame, way: Way, look: Look<T>): Promise<T | undefined> {
+    const { driver } = this;
+    return this.watched(frame, way.kind !== 'scroll', async (sent, stopped) => {
       await this.follow(frame, way);
       const seen = await this.outcome(way, look, sent);
       if (seen !== undefined) return seen;
@@ -76,9 +95,26 @@ export class Pager {
       else await refuseFailedRequests(driver, sent, true);
       if (sent.some(({ navigates }) => navigates)) await refuseSignInPage(driver);
       return undefined;
+    });
+  }
+
+  /** Runs `work` with the requests that it causes and, if it `givesInput`, the writes among them that were held back. */
+  private async watched<T>(
+    frame: Frame,
+    givesInput: boolean,
+    work: (sent: Exchange[], stopped: string[]) => Promise<T>,
+  ): Promise<T> {
+    const { driver, traffic } = this;
+    traffic.firstTurnAt = Math.min(traffic.firstTurnAt, performance.now());
+    const sent: Exchange[] = [];
+    const stopped: string[] = [];
+    const stopWatching = driver.tab.network.watch((exchange) => sent.push(exchange));
+    const stopGuarding = givesInput ? await this.guard(frame, stopped) : undefined;
+    try {
+      return await work(sent, stopped);
     } finally {
       stopWatching();
-      // Whatever a press sent was either held back or is how this list reads.
+      // Whatever the input sent was either held back or is how this list reads.
       if (stopGuarding) for (const exchange of sent) if (exchange.method !== 'WS') traffic.harmless.add(exchange);
       await stopGuarding?.();
     }

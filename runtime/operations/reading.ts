@@ -41,8 +41,13 @@ async function fromTheStart(reading: Reading, pager: Pager, sheet: FrameSheet): 
 }
 
 /** Gathers rows until there are more than `wanted` or the list ends, and says whether it goes on. */
-async function gather(reading: Reading, pager: Pager, wanted: number): Promise<{ lines: Line[]; goesOn: boolean }> {
-  let sheet = await fromTheStart(reading, pager, await firstSheet(reading));
+async function gather(
+  reading: Reading,
+  pager: Pager,
+  first: FrameSheet,
+  wanted: number,
+): Promise<{ lines: Line[]; goesOn: boolean }> {
+  let sheet = await fromTheStart(reading, pager, first);
   const lines = withoutEchoes(sheet.lines);
   // A pager may lead from the last page to itself, or round to the first.
   const pages = new Set([sheet.bookmark.digest]);
@@ -85,7 +90,9 @@ export async function readRows(
   const most = 2 * (offset + limit) + 1;
   const reading = { driver, traffic: plan.traffic, shape, request, queries: queriesOf(attempt), most, repairs };
   const pager = attempt.newPager();
-  const { lines, goesOn } = await gather(reading, pager, offset + limit);
+  let sheet = await firstSheet(reading);
+  if (shape.isUnfiltered && (await pager.unfilter(sheet.frame, attempt.ownTexts))) sheet = await firstSheet(reading);
+  const { lines, goesOn } = await gather(reading, pager, sheet, offset + limit);
   const rows = lines.slice(offset, offset + limit).map(({ cells }) => toRow(cells, shape));
   if (goesOn && !rows.length)
     throw new Failure(

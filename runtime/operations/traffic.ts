@@ -5,8 +5,8 @@ import type { Exchange } from '../browser/network.ts';
 import { type Request, ResendGuard, sentTwice } from '../browser/resends.ts';
 import { watchStorage } from '../browser/storage.ts';
 import type { Tab } from '../browser/tab.ts';
-import { isPlainRead, isThirdParty, wasTurnedDown } from '../browser/writes.ts';
-import type { Operation } from './manifest.ts';
+import { isPlainRead, isThirdParty, looksLikeQuery, wasTurnedDown } from '../browser/writes.ts';
+import type { Operation, StepWrite } from './manifest.ts';
 import { fitsRequest, wordHashes } from './requests.ts';
 
 /** How long a failed call watches its page for a late save: while it has time left, and once it has none. */
@@ -110,9 +110,12 @@ export class Traffic {
   private isWrite(request: Request): boolean {
     const { ending } = this.operation ?? {};
     if (ending?.kind === 'rows' && fitsRequest(ending.request ?? '', request)) return false;
-    const isOwn =
-      ending?.kind === 'commit' && this.mayHaveCommitted && fitsRequest(ending.proof.request ?? '', request);
-    return (!isPlainRead(request) || isOwn) && !this.isBackground(request);
+    const proof = ending?.kind === 'commit' ? ending.proof : undefined;
+    const fits = (write?: Partial<StepWrite>): boolean => fitsRequest(write?.request ?? '', request);
+    // With no demonstration to say where an operation writes, any POST may.
+    const isQuery = ending !== undefined && looksLikeQuery(request) && ![proof, ...(proof?.also ?? [])].some(fits);
+    const isOwn = this.mayHaveCommitted && fits(proof);
+    return ((!isPlainRead(request) && !isQuery) || isOwn) && !this.isBackground(request);
   }
 
   /** After a failure with nothing written so far: waits until our input can no longer cause a write. */

@@ -13,6 +13,7 @@ import { recordApi } from './record/api.ts';
 import { targetsApi } from './targets/api.ts';
 import { bannersApi } from './targets/banners.ts';
 import { standingOf } from './targets/namesakes.ts';
+import { leftoverSearch } from './targets/searches.ts';
 import { sheetsApi } from './targets/sheets.ts';
 import { awaitsWorker, beginAction, calm, isParsed, nextChange, nextFrame, waitUntil } from './watch.ts';
 
@@ -36,6 +37,7 @@ export const pageApi = {
   ...targetsApi,
   ...sheetsApi,
   standingOf,
+  leftoverSearch,
   ...bannersApi,
   ...modelApi,
   ...recordApi,

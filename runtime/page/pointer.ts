@@ -147,6 +147,9 @@ export const pointerApi = {
     return aim;
   },
 
+  /** No press will follow. */
+  dropAim: (): void => (guard = undefined),
+
   /** The nearest ancestor that can be pointed at. A row may keep its controls out of reach until it is. */
   revealerOf(id: number): number | undefined {
     const near = lineage(elementOf(id)).slice(1, REVEALER_REACH);

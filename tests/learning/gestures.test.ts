@@ -39,6 +39,30 @@ const CASES: Record<string, Case> = {
     call: { card: 'Cedar', title: 'Willow' },
     stored: ['Cedar', 'Willow'],
   },
+  create_from_a_card_in_a_wizard: {
+    html: `<div id="first">${cards((name) => `<div class="card"><label>${name}<p>${'Good for all kinds of work. '.repeat(4)}</p><input type="radio" name="kind" value="${name}" onchange="kind = value; first.hidden = true; second.hidden = false"></label></div>`)}</div>
+      <div id="second" hidden><label>Title <input id="text"></label><button onclick="save([kind, text.value])">Create</button></div>
+      <script>if (localStorage.shown) first.prepend(first.lastChild); localStorage.shown = 1</script>`,
+    async act(page) {
+      await page.getByText('Birch').click();
+      await page.getByLabel('Title').fill('Maple');
+      await page.getByText('Create').click();
+    },
+    values: { title: 'Maple' },
+    call: { title: 'Willow' },
+    stored: ['Birch', 'Willow'],
+  },
+  set_a_time_that_a_press_unlocks: {
+    html: `<div class="date-picker"><label>Starts <input id="start" readonly onmousedown="readOnly = false"></label></div>
+      <button onclick="save(start.value)">Save</button>`,
+    async act(page) {
+      await page.getByLabel('Starts').click();
+      await page.keyboard.type('2030-01-31 08:30');
+      await page.getByText('Save').click();
+    },
+    call: { starts: '2031-02-03 17:45' },
+    stored: '2031-02-03 17:45',
+  },
   archive_by_right_click: {
     html: `${cards((name) => `<div class="card" oncontextmenu="event.preventDefault(); picked = '${name}'; menu.hidden = false">${name}</div>`)}
       <div id="menu" role="menu" hidden><button id=":r1:"><span>Copy</span> <kbd>C</kbd></button><button id=":r2:" onclick="save(picked)"><span>Archive</span> <kbd>A</kbd></button></div>`,

@@ -29,6 +29,12 @@ const SETTERS: Partial<Record<Job['kind'], (task: Task) => Promise<SetResult>>> 
   dropdown: setChoices,
   listbox: setChoices,
   calendar: setDate,
+  async locked(task) {
+    const { driver, frame, job } = task;
+    await task.press(job.widgetId);
+    await task.settle();
+    return setField(driver, { frame, id: job.id }, job.value, { ...job.options, wasPressed: true });
+  },
   cells: setPieces,
   segments: setPieces,
   slider: setSlider,

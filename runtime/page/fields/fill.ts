@@ -31,6 +31,8 @@ export interface SetOptions extends MatchOptions {
   query?: string;
   /** Leave the field afterwards, as a person does who moves on, so that the app commits and checks it. */
   leave?: boolean;
+  /** The input has just been pressed, so if it is read-only now it stays so. */
+  wasPressed?: boolean;
 }
 
 export interface SetResult {
@@ -48,7 +50,8 @@ export interface Request {
 
 /** A field that needs real input. */
 export interface Job extends Request {
-  kind: WidgetKind | 'calendar';
+  /** A `locked` input may take text once it has been pressed. */
+  kind: WidgetKind | 'calendar' | 'locked';
   /** The widget's own element. */
   widgetId: number;
   label: string;
@@ -135,6 +138,8 @@ function planDate(widget: Widget, request: Request): Verdict {
   const field = widget.element;
   const isEditable = field.matches('input:read-write');
   const [given, day] = [asText(request.value), dayIn(request.value)];
+  if (!isEditable && (!day || request.options.keys) && field.matches('input') && !request.options.wasPressed)
+    return () => ({ job: { ...jobFor(widget, request, valueOf(field)), kind: 'locked' } });
   if (!isEditable && !day)
     return refuse(widget, ambiguityOf(given) ?? { refused: 'takes only a day from its calendar, such as 2030-01-31' });
   const text = day && inFormatOf(field, day);

@@ -99,7 +99,7 @@ function differenceAt({ id, expected }: { id: number; expected: Value }, index: 
   if (!element || !widget || widget.kind === 'file') return [];
 
   let reading: Reading;
-  if (typeof expected === 'boolean' && widget.parts.length > 1 && widget.parts.includes(element)) {
+  if (typeof expected === 'boolean' && /radios|checkboxes/.test(widget.kind) && widget.parts.includes(element)) {
     reading = { likeness: isOn(element) === expected ? 'same' : 'changed', actual: String(isOn(element)) };
   } else if (proof?.wanted === asText(expected) && showsStill(widget, proof)) reading = proof.reading;
   else reading = readBack(widget, expected);

@@ -31,7 +31,11 @@ let inHand: { id: number; kind: Job['kind']; widget: Widget } | undefined;
 export function widgetFor({ widgetId, kind, options }: Job): Widget {
   if (inHand?.id !== widgetId || inHand.kind !== kind) {
     const widget = widgetToSet(elementOf(widgetId), options) as Widget;
-    inHand = { id: widgetId, kind, widget: { ...widget, kind: kind === 'calendar' ? 'text' : kind } };
+    inHand = {
+      id: widgetId,
+      kind,
+      widget: { ...widget, kind: kind === 'calendar' || kind === 'locked' ? 'text' : kind },
+    };
   }
   const { element } = inHand.widget;
   const now = currentOf(element);

@@ -1,4 +1,5 @@
 import { pageTexts } from '../overview.ts';
+import { filledSearches } from '../targets/searches.ts';
 import { listen, onMutations } from '../watch.ts';
 import { leaveCalendar } from './calendar.ts';
 import { endEdit, listenToFields } from './editing.ts';
@@ -46,6 +47,6 @@ export const recordApi = {
     leaveCalendar();
     endEdit();
     reportMessages();
-    return finalView(wanted);
+    return { ...finalView(wanted), isUnfiltered: !filledSearches().length };
   },
 };

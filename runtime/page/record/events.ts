@@ -85,9 +85,13 @@ export interface Seen {
   scopes: Scope[];
   /** It was there before the previous action. */
   isOld: boolean;
+  /** It was on the page, but hidden, at the previous click. */
+  wasHidden?: boolean;
   appearsMs: number;
   /** It floats over the page, as a dropdown's options do. */
   floats: boolean;
+  /** No search box of the page held any text. */
+  isUnfiltered?: boolean;
   href?: string;
   origin: string;
   inFrame: boolean;
@@ -159,4 +163,6 @@ export interface FinalView {
   title: string;
   texts: string[];
   lists: List[];
+  /** No search box held any text. */
+  isUnfiltered?: boolean;
 }

@@ -7,7 +7,7 @@ import { isReacting, listen, listenDeep, onMutations } from '../watch.ts';
 import { leaveCalendar, notePress } from './calendar.ts';
 import { endEdit, takesText } from './editing.ts';
 import { isOurs, isRecording, reportAction, send } from './report.ts';
-import { isChoice, see } from './seen.ts';
+import { isChoice, noteHidden, see } from './seen.ts';
 import { touch, untouchedFields } from './untouched.ts';
 
 const DRAG_DISTANCE = 10;
@@ -77,6 +77,7 @@ function reportPress(element: Element, isRight: boolean): void {
   if (field && !takesText(field)) touch(field);
   const untouched = field ? undefined : untouchedFields();
   reportAction({ action: isRight ? 'rightClick' : 'click', target: see(element), untouched }, element);
+  if (!field) noteHidden();
 }
 
 /** The place under the pointer, looking through whatever is being dragged. */

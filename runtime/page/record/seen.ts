@@ -12,6 +12,7 @@ import { kinshipOf } from '../targets/labels.ts';
 import { isShown } from '../targets/locate.ts';
 import { leadToSamePlace } from '../targets/records.ts';
 import { couldHaveBeen } from '../targets/repair.ts';
+import { filledSearches } from '../targets/searches.ts';
 import { appearedAfterMs, isOld } from '../watch.ts';
 import { captionOf } from './caption.ts';
 import type { FieldFacts, Rival, Seen } from './events.ts';
@@ -19,6 +20,18 @@ import { scopesOf } from './scopes.ts';
 
 const MOST_COMPARED = 120;
 const MOST_RIVALS_PER_DEPTH = 5;
+const MOST_NOTED = 2000;
+
+let hiddenAtClick = new Set<Element>();
+
+/** Call it once the target of a click has been seen. A click into a field changes nothing. */
+export function noteHidden(): void {
+  hiddenAtClick = new Set(
+    queryAll(CONTROLS)
+      .slice(0, MOST_NOTED)
+      .filter((control) => !control.checkVisibility()),
+  );
+}
 
 /** On a large page, the nearest look-alikes and an even sample of the rest. */
 function sampleAround(elements: Element[], target: Element): Element[] {
@@ -119,8 +132,10 @@ export function see(element: Element, isBrief = false): Seen {
     rivals: rivalsOf(element, features, reader),
     scopes: isBrief ? [] : scopesOf(element, features, reader),
     isOld: isOld(element),
+    wasHidden: hiddenAtClick.has(element) || undefined,
     appearsMs: appearedAfterMs(element),
     floats: floats(element),
+    isUnfiltered: !isBrief && !filledSearches().length,
     href:
       typeof link?.href === 'string' && !/^(#|javascript:.*|)$/.test(link.getAttribute('href') ?? '')
         ? link.href

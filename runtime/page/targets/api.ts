@@ -7,13 +7,22 @@ import { type Aim, keepIdentity, pointerApi } from '../pointer.ts';
 import { beginAction, inputsSoFar, isOld, isParsed, isReacting, waitUntil, workersReplied } from '../watch.ts';
 import { describe, distinguish, existingNames, nearestCandidates } from './explain.ts';
 import { FeatureReader } from './features.ts';
-import { type Query, type Search, search } from './locate.ts';
+import { hasOpened } from './fingerprint.ts';
+import { type Candidate, type Query, type Search, search } from './locate.ts';
 
 const MOST_MATCHES = 10;
 
 export interface Sighting {
   /** One is the target. More are equally good. */
-  matches: Array<{ id: number; fieldId: number; isEditor: boolean; score: number; isOld: boolean; aim?: Aim }>;
+  matches: Array<{
+    id: number;
+    fieldId: number;
+    isEditor: boolean;
+    score: number;
+    isOld: boolean;
+    hasOpened?: boolean;
+    aim?: Aim;
+  }>;
   /** What the target is now, if it was found only by repair. */
   repairedTo?: string;
   /** Pointing at this element may bring the target out. */
@@ -66,7 +75,9 @@ export const targetsApi = {
     await waitUntil(() => (window !== top || isParsed()) && isFound(), waitMs);
     const seen = sighting(last);
     const [only, another] = seen.matches;
-    if (toPress && only && !another && !isDoubtful()) only.aim = pointerApi.aimToPress(only.id);
+    if (!toPress || !only || another) return seen;
+    only.hasOpened = query.print && hasOpened(query.print, (last.matches[0] as Candidate).features);
+    if (!isDoubtful()) only.aim = pointerApi.aimToPress(only.id);
     return seen;
   },
 

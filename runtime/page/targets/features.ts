@@ -41,6 +41,7 @@ function linkShape(href: string): string {
 function markupOf(element: Element): string[] {
   const features: string[] = [];
   for (const { name, value } of element.attributes) {
+    if (name === 'open' && element.localName === 'details') features.push(':open');
     if (name === 'class' || !value || value.length > 120) continue;
     if (name === 'id') features.push(...identifier('#', value));
     else if (name === 'role') features.push(`role=${value}`);

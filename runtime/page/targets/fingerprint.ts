@@ -29,6 +29,10 @@ export interface Fingerprint extends Likeness {
   fresh?: boolean;
   /** The app fills other fields a while after the edit before, which this step has to wait for. */
   awaitsFields?: boolean;
+  /** It was in a shut section, which the click before opened. */
+  wasFolded?: boolean;
+  /** The record was picked from a list that no search had narrowed. */
+  isUnfiltered?: boolean;
   /** How long it took to appear. */
   appearsMs?: number;
   /** The element's own text names a record or an option. */
@@ -58,6 +62,8 @@ export interface RowsShape extends Likeness {
   isDetail?: boolean;
   /** Digests of what the page says apart from the rows, by which an empty list is told from a changed one. */
   beside?: string;
+  /** No search had narrowed the list. */
+  isUnfiltered?: boolean;
   inFrame?: boolean;
   /** How long the rows took to appear. */
   appearsMs?: number;
@@ -153,3 +159,19 @@ export function fitOf({ features, rivals }: Likeness, has: ReadonlySet<string>):
 
 /** Sure enough to act on at once, without waiting to see what else the page brings. */
 export const isSure = ({ own, context, edge }: Fit): boolean => own >= 0.6 && context >= 0.55 && edge > 0.5;
+
+const NEAR_STATE = /^\^?:/;
+const SHUT = /expanded=false|collapsed|hidden|invisible/i;
+const OPEN = /expanded(=true)?$|open(ed)?$|(?<!in)visible$|shown?$/i;
+
+/** Whether an element that was recorded shut, as a section that folds, is open now. */
+export function hasOpened({ features }: Likeness, has: ReadonlySet<string>): boolean {
+  const [then, now] = [features, [...has]].map((all) => all.filter((feature) => NEAR_STATE.test(feature))) as [
+    string[],
+    string[],
+  ];
+  return (
+    then.some((state) => SHUT.test(state) && !has.has(state)) ||
+    now.some((state) => OPEN.test(state) && !then.includes(state))
+  );
+}
