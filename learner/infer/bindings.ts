@@ -191,10 +191,10 @@ export class Binder {
       piece.label.includes(snakeCase(value) || '\0')
         ? ''
         : piece.label.replace(/_\d.*/, '');
-    const name =
-      seen.field?.isChoice && piece.inTarget && seen.field.label !== value
-        ? seen.field.label
-        : label || column || (seen.role === 'tab' ? 'tab' : 'name');
+    const isChoice = seen.field?.isChoice && piece.inTarget && seen.field.label !== value;
+    // A card's label is its own title and description.
+    const question = seen.field?.label.includes(value) ? 'option' : seen.field?.label;
+    const name = (isChoice && question) || label || column || (seen.role === 'tab' ? 'tab' : 'name');
     return this.parameters.add(plainLabel(name), { example: value }, 'name');
   }
 }

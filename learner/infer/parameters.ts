@@ -115,10 +115,13 @@ export class Parameters {
   }
 
   add(label: string, rest: Partial<Draft>, fallback = 'value'): Draft {
-    const base = (snakeCase(label).split('_').slice(0, LONGEST_NAME_WORDS).join('_').slice(0, 40) || fallback).replace(
-      /^\d/,
-      `${fallback}_$&`,
-    );
+    const base = (
+      snakeCase(label.replace(/\((optional|required)\)/i, ''))
+        .split('_')
+        .slice(0, LONGEST_NAME_WORDS)
+        .join('_')
+        .slice(0, 40) || fallback
+    ).replace(/^\d/, `${fallback}_$&`);
     const isFree = (name: string): boolean => !TAKEN_NAMES.includes(name) && !this.byName.has(name);
     const namesRecord = this.named(base)?.uses.has('picked');
     let name = namesRecord && fallback !== 'name' && isFree(`new_${base}`) ? `new_${base}` : base;

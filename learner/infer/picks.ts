@@ -124,7 +124,12 @@ function isOneOfEach({ scope, piece }: Key, seen: Seen): boolean {
   const isRow = has(scope.features, ROW);
   // What a dropdown shows is its label or its value.
   if (piece.inTarget)
-    return seen.role !== 'combobox' && !seen.scopes[0]?.isLayout && (!scope.depth || scope.twins > 0 || isAlone);
+    return (
+      seen.role !== 'combobox' &&
+      !seen.isDropdown &&
+      !seen.scopes[0]?.isLayout &&
+      (!scope.depth || scope.twins > 0 || isAlone)
+    );
   // The groups of a toolbar look alike, but their buttons say different things.
   const isNamedApart = scope.pieces.some(
     ({ inTarget, text, others }) => inTarget && others.length && !others.includes(text),

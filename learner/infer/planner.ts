@@ -158,6 +158,10 @@ export class Planner {
   private targetOf(seen: Seen, index: number): { target: StepTarget; bound: Bound } {
     const { at } = this.steps[index] as TraceStep;
     const before = this.steps[index - 1];
+    // A list that takes several values stays open until something beside it is clicked.
+    const closesList = before?.target?.floats && this.pending.at(-1)?.bound.text && !before.target.href && seen.isOld;
+    if (closesList && /^(heading|paragraph)$/.test(seen.role))
+      return { target: this.plainTarget(seen), bound: { drafts: new Map() } };
     const followsOpener =
       before !== undefined &&
       seen.floats &&

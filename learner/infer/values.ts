@@ -12,6 +12,18 @@ import { isCommandText } from './vocabulary.ts';
 /** A typed value that the caller did not name is kept as a default only if it is one short word, such as `yes`. */
 const KEPT_WORD = /^[^\s@]{1,24}$/;
 
+/** The word that the page itself tells everyone to type, as in: Type DELETE to confirm. */
+function isConfirmationWord(value: string, seen?: Seen): boolean {
+  const near = seen?.scopes.slice(1, 3).flatMap(({ pieces }) => pieces.map(({ text }) => text)) ?? [];
+  const prompt = [seen?.name, ...near].join(' ');
+  const isStock = /^\p{Lu}+$/u.test(value) || /^(delete|remove|confirm|yes|permanently|i understand)\b/i.test(value);
+  return (
+    isStock &&
+    standsIn(prompt, value) &&
+    /\b(type|enter)\b.*\b(confirm|continue|proceed)|confirm.*\b(typ|enter)/i.test(prompt)
+  );
+}
+
 export class Values {
   constructor(
     private readonly parameters: Parameters,
@@ -81,6 +93,7 @@ export class Values {
     );
     const known = parameters.entered(value, label) ?? option?.draft;
     if (known) return { value: [use(known)] };
+    if (isConfirmationWord(value, seen)) return { value };
     const parts = this.withHintsInside(value, use);
     if (parts) return { value: parts };
     const isKept = parameters.areGiven && KEPT_WORD.test(value);

@@ -1,5 +1,6 @@
 // Runs one operation, at most once.
 import { Failure } from '../base/failure.ts';
+import { wasTurnedDown } from '../browser/writes.ts';
 import type { Call } from '../mcp/tool.ts';
 import type { App, Outcome } from './api.d.ts';
 import { BrowserApp } from './app.ts';
@@ -63,6 +64,7 @@ export async function perform(
         await traffic.refuseIfResent();
         if (operation.kind === 'write') await traffic.awaitLateWrites(attempt.driver);
         const failure = Failure.from(error);
+        if (traffic.writes.some(wasTurnedDown)) attempt.stay.noteTurnedDown();
         const next = nextPace(attempt, failure);
         const mayHaveWritten = traffic.writes.length > 0 || traffic.effect !== 'none' || attempt.hasCommitted;
         if (!next && !mayHaveWritten && failure.details.existing) attempt.missed();

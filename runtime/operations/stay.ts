@@ -4,6 +4,8 @@ import type { Tab } from '../browser/tab.ts';
 import type { Operation } from './manifest.ts';
 import { keepPage, type Marks, resume, type Visit } from './reuse.ts';
 
+const needFreshPage = new WeakSet<Operation>();
+
 export class Stay {
   readonly marks: Marks = { filled: [], clicked: [] };
   isResumed = false;
@@ -18,7 +20,10 @@ export class Stay {
       step.action === 'fill' && !step.when && !step.append ? (fingerprints[step.target.ref] ?? []) : [],
     );
     // A read with nothing to do but open its page would show the same rows again.
-    this.visit = steps.length > 1 ? await resume(driver, url, overwrites, inBatch) : undefined;
+    this.visit =
+      steps.length > 1 && !needFreshPage.has(this.operation as Operation)
+        ? await resume(driver, url, overwrites, inBatch)
+        : undefined;
     return (this.isResumed = this.visit !== undefined);
   }
 
@@ -36,6 +41,11 @@ export class Stay {
     if (!visit || this.isResumed) return;
     visit.loadMs = Math.max(visit.loadMs, tookMs ?? performance.now() - visit.loadedAt);
     Object.assign(visit, { home: tab.url, document: tab.frames.main });
+  }
+
+  /** The app turned the write down, perhaps for something that the page had kept from the call before. */
+  noteTurnedDown(): void {
+    if (this.isResumed && this.operation) needFreshPage.add(this.operation);
   }
 
   end(tab: Tab): void {

@@ -101,3 +101,13 @@ test('strict CSP and Trusted Types stop nothing', async () => {
   await must('submit_form', { valuesByLabel: { Nickname: '<b>Jo</b>' } });
   expect(posted('/save')).toEqual([{ nick: '<b>Jo</b>' }]);
 });
+
+test('a control that is wrapped in another of its kind is one field', async () => {
+  await show(
+    form(`<label>Active</label><label role=switch aria-label=Active><input type=checkbox name=active aria-label=Active></label>
+      <label for=size>Size</label><div class=ui-select style="position: relative; height: 30px">
+      <select id=size name=size style="position: absolute"><option>Small<option>Large</select></div>`),
+  );
+  await must('submit_form', { valuesByLabel: { Active: true, Size: 'Large' } });
+  expect(posted('/save')).toEqual([{ active: 'on', size: 'Large' }]);
+});

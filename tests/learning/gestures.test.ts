@@ -63,6 +63,45 @@ const CASES: Record<string, Case> = {
     call: { starts: '2031-02-03 17:45' },
     stored: '2031-02-03 17:45',
   },
+  delete_after_typing_the_word: {
+    html: `${cards((name) => `<div class="row"><b>${name}</b> <button onclick="picked = '${name}'; ask.showModal()">Trash</button></div>`)}
+      <dialog id="ask"><p>Type "DELETE" to confirm</p><input id="word"><button onclick="save([picked, word.value])">Delete</button></dialog>`,
+    async act(page) {
+      await page.getByText('Trash').nth(1).click();
+      await page.locator('#word').fill('DELETE');
+      await page.getByRole('button', { name: 'Delete' }).click();
+    },
+    call: { name: 'Cedar' },
+    stored: ['Cedar', 'DELETE'],
+  },
+  assign_from_a_list_that_stays_open: {
+    html: `<style>.box { border: 1px solid; cursor: pointer; width: 200px } .box input { width: 2px; border: 0 } #list { position: absolute; background: white }</style>
+      <form onsubmit="return false">${['Access', 'Colours'].map((title) => `<div class="part"><h3 onclick="list.hidden = true">${title}</h3></div>`).join('')}
+      <div class="part"><label>Owners</label><div class="box" onclick="list.hidden = false"><input role="combobox" aria-label="Owners"><span id="shown">Select ...</span></div></div>
+      <div id="list" hidden>${cards((name) => `<div class="choice" role="option" onclick="shown.textContent = '${name}'">${name}</div>`)}</div>
+      <button onclick="save(shown.textContent)">Save</button></form>`,
+    async act(page) {
+      await page.getByText('Select ...').click();
+      await page.getByText('Birch').click();
+      await page.getByText('Access').click();
+      await page.getByText('Save').click();
+    },
+    call: { owners: 'Cedar' },
+    stored: 'Cedar',
+  },
+  create_under_labels_that_are_not_linked: {
+    html: `<button onclick="box.innerHTML = drawn.innerHTML">New</button><div id="box"></div><template id="drawn"><form onsubmit="save([...elements].slice(0, 2).map(({ value }) => value)); return false">
+      ${['Name', 'Notes (optional)', 'Size', 'Colour'].map((label, at) => `<div class="field"><div><label for="gone${at}">${label}</label></div><div>${at ? `<textarea class="kind${at}"></textarea>` : '<input>'}</div></div>`).join('')}
+      <button>Save</button></form></template>`,
+    async act(page) {
+      await page.getByText('New').click();
+      await page.locator('input').fill('Maple');
+      await page.locator('.kind1').fill('Red leaves');
+      await page.getByText('Save').click();
+    },
+    call: { name: 'Willow', notes: 'By the river' },
+    stored: ['Willow', 'By the river'],
+  },
   archive_by_right_click: {
     html: `${cards((name) => `<div class="card" oncontextmenu="event.preventDefault(); picked = '${name}'; menu.hidden = false">${name}</div>`)}
       <div id="menu" role="menu" hidden><button id=":r1:"><span>Copy</span> <kbd>C</kbd></button><button id=":r2:" onclick="save(picked)"><span>Archive</span> <kbd>A</kbd></button></div>`,

@@ -129,3 +129,15 @@ test('a heavy page is kept after a wrong name and a changed total, and loaded ag
   expect(stored()).toEqual(['Water', 'Power', 'Gas']);
   expect(served).toBe(2);
 });
+
+test('an operation that was turned down on a kept page gets a fresh one from then on', async () => {
+  let served = 0;
+  site.routes['/accounts'] = () => (served++, accounts(NAMES));
+  await server.must('pay', { account: 'Rent' });
+  site.routes['POST /notes'] = ({ response }) => void response.writeHead(422).end('Stale');
+  served = 0;
+  expect(await server.mustFail('pay', { account: 'Water' })).toMatchObject({ effect: 'none' });
+  site.routes['POST /notes'] = () => ({ ok: true });
+  for (const account of ['Water', 'Power']) await server.must('pay', { account });
+  expect(served).toBe(2);
+});

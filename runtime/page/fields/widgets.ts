@@ -137,10 +137,15 @@ function isPopupList({ kind, element }: Widget): boolean {
 const couldBeField = (element: Element): boolean =>
   element.matches(`${WIDGET_PARTS}, ${OPENERS}, ${DROP_ZONES}`) || isLookalike(element);
 
+/** A switch may hold the checkbox that sends its value, and what looks like a dropdown a plain `select`. */
+const isSameAs = ({ kind, element }: Widget, before?: Widget, after?: Widget): boolean =>
+  (kind === 'toggle' && before?.kind === 'toggle' && before.element.contains(element)) ||
+  (kind === 'dropdown' && after?.kind === 'select' && element.contains(after.element) && !element.matches(TRIGGERS));
+
 /** The widgets that a person sees, in the order of the page. A file input counts even when it is hidden. */
 export function widgetsIn(scope?: Element): Widget[] {
   const seen = new Set<Element>();
-  const widgets = queryAll(`${WIDGET_PARTS}, ${OPENERS}, ${LOOKALIKES}, ${DROP_ZONES}`, scope).flatMap((part) => {
+  const all = queryAll(`${WIDGET_PARTS}, ${OPENERS}, ${LOOKALIKES}, ${DROP_ZONES}`, scope).flatMap((part) => {
     const isWanted =
       !seen.has(part) && couldBeField(part) && (part.matches('[type=file]:not(body > *)') || isShown(part));
     const widget = isWanted ? widgetAround(part) : undefined;
@@ -148,6 +153,7 @@ export function widgetsIn(scope?: Element): Widget[] {
     for (const own of widget.parts) seen.add(own);
     return [widget];
   });
+  const widgets = all.filter((widget, at) => !isSameAs(widget, all[at - 1], all[at + 1]));
   const hosted = ({ element }: Widget): Element =>
     lineage(element).find((at) => at.getRootNode() === document) ?? element;
   if (widgets.every(({ element }) => element.getRootNode() === document)) return widgets;

@@ -90,6 +90,8 @@ export interface Seen {
   appearsMs: number;
   /** It floats over the page, as a dropdown's options do. */
   floats: boolean;
+  /** It is a closed dropdown, whose text is its prompt or its value. */
+  isDropdown?: boolean;
   /** No search box of the page held any text. */
   isUnfiltered?: boolean;
   href?: string;

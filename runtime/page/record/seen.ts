@@ -1,11 +1,15 @@
 // Describes an element as it is just before it is acted on.
-import { clip } from '../../base/text.ts';
+import { clip, tidy } from '../../base/text.ts';
 import { idOf } from '../dom/handles.ts';
 import { nameOf, roleOf } from '../dom/names.ts';
 import { CONTROLS } from '../dom/state.ts';
+import { textOf } from '../dom/text.ts';
 import { closest, contains, lineage, queryAll } from '../dom/tree.ts';
 import { describeField } from '../fields/describe.ts';
+import { boxOf, isInPopup } from '../fields/dropdowns.ts';
 import { fieldOf, isSecretField, kindOf, valueOf } from '../fields/kinds.ts';
+import { withoutMarks } from '../fields/labels.ts';
+import { TRIGGERS, wrappersOf } from '../fields/parts.ts';
 import { FeatureReader, trimmed } from '../targets/features.ts';
 import { credit, fitOf, isContext, isName, share, valueIn, weightOf } from '../targets/fingerprint.ts';
 import { kinshipOf } from '../targets/labels.ts';
@@ -21,6 +25,8 @@ import { scopesOf } from './scopes.ts';
 const MOST_COMPARED = 120;
 const MOST_RIVALS_PER_DEPTH = 5;
 const MOST_NOTED = 2000;
+const DROPDOWN_REACH = 4;
+const LABEL_REACH = 6;
 
 let hiddenAtClick = new Set<Element>();
 
@@ -94,6 +100,14 @@ export function isChoice(field: Element): boolean {
   );
 }
 
+/** A form's label that is not linked to its field. In a list, such a text is a record's. */
+const hasLooseLabel = (field: Element, text: string): boolean =>
+  closest(field, 'form') !== undefined &&
+  !closest(field, 'li, [role=row]') &&
+  wrappersOf(field, LABEL_REACH).some(
+    (at) => withoutMarks(tidy(at.querySelector('label')?.innerText ?? '')).toLowerCase() === text.toLowerCase(),
+  );
+
 function factsOf(field: Element): FieldFacts {
   const value = isSecretField(field) ? undefined : valueOf(field);
   const { label, multiple } = describeField(field) ?? { label: '' };
@@ -102,12 +116,22 @@ function factsOf(field: Element): FieldFacts {
     label: clip(captionOf(field, label), 120),
     isNamedByNeighbour:
       !field.matches('[aria-label], [aria-labelledby], [placeholder], [title]') &&
-      !(field as HTMLInputElement).labels?.length,
+      !(field as HTMLInputElement).labels?.length &&
+      !hasLooseLabel(field, label),
     type: field instanceof HTMLInputElement ? field.type : '',
     multiple: Boolean(multiple),
     initial: typeof value === 'string' ? clip(value, 5000) : undefined,
     isChoice: isChoice(field),
   };
+}
+
+/** The closed dropdown that a press on `element` opens. Some libraries put the role on an input deep inside its box. */
+function dropdownAt(element: Element): Element | undefined {
+  const around = lineage(element).slice(0, DROPDOWN_REACH);
+  const trigger = around.map((at) => at.querySelector(TRIGGERS)).find(Boolean);
+  if (!trigger || isInPopup(element, trigger)) return undefined;
+  const box = boxOf(trigger);
+  return contains(box, element) || (contains(element, box) && textOf(element) === textOf(box)) ? trigger : undefined;
 }
 
 const floats = (element: Element): boolean =>
@@ -121,7 +145,8 @@ export function see(element: Element, isBrief = false): Seen {
   const field = (element as HTMLLabelElement).control ?? fieldOf(element);
   const name = nameOf(element);
   const features = trimmed(reader.all(element, name));
-  const caption = captionOf(field ?? element, name);
+  const dropdown = field ? undefined : dropdownAt(element);
+  const caption = captionOf(field ?? dropdown ?? element, (dropdown && describeField(dropdown)?.label) || name);
   const link = closest(element, 'a[href]') as HTMLAnchorElement | undefined;
   return {
     id: idOf(element),
@@ -135,6 +160,7 @@ export function see(element: Element, isBrief = false): Seen {
     wasHidden: hiddenAtClick.has(element) || undefined,
     appearsMs: appearedAfterMs(element),
     floats: floats(element),
+    isDropdown: dropdown && true,
     isUnfiltered: !isBrief && !filledSearches().length,
     href:
       typeof link?.href === 'string' && !/^(#|javascript:.*|)$/.test(link.getAttribute('href') ?? '')
