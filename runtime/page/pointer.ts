@@ -44,7 +44,7 @@ export interface Obstacle {
 export type Aim = (Point & { scrolled: boolean }) | Obstacle;
 
 const identityChecks = new WeakMap<Element, () => boolean>();
-let guard: { element: Element; outcome?: 'hit' | 'missed'; onHit?: () => void } | undefined;
+let guard: { element: Element; outcome?: 'hit' | 'missed'; onHit?: () => void; presses: number } | undefined;
 
 /** Lists reuse their elements for other records. `check` says whether this one still is what it was found as. */
 export const keepIdentity = (element: Element, check: () => boolean): void => void identityChecks.set(element, check);
@@ -114,6 +114,14 @@ export function aimAt(element: Element, needsEnabled = true): Aim {
   return { obstacle: 'covered', reason: describeCover(shown) };
 }
 
+/** A press can move its own target, as when the field that it leaves shows a hint. The click then goes to an ancestor. */
+function hasSlippedFrom({ type, clientX: x, clientY: y, target }: MouseEvent, element: Element): boolean {
+  if (type !== 'click' || !(element instanceof HTMLElement) || target === element) return false;
+  if (!(target instanceof Element) || !contains(target, element) || reaches(elementAt(x, y), element)) return false;
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  return (x < left || x > right || y < top || y > bottom) && isVisible(element) && hasItsIdentity(element);
+}
+
 function guardPress(event: MouseEvent): void {
   if (!guard || !event.isTrusted) return;
   if (!guard.outcome) {
@@ -122,9 +130,13 @@ function guardPress(event: MouseEvent): void {
     const isRight = hit instanceof Element && reaches(hit, guard.element) && hasItsIdentity(guard.element);
     guard.outcome = isRight ? 'hit' : 'missed';
   }
-  if (guard.outcome === 'hit') return guard.onHit?.();
+  if (event.type === 'pointerdown') guard.presses++;
+  const isStray = guard.outcome === 'hit' && guard.presses === 1 && hasSlippedFrom(event, guard.element);
+  if (guard.outcome === 'hit' && !isStray) return guard.onHit?.();
   event.preventDefault();
   event.stopImmediatePropagation();
+  // A second press could repeat what the first began.
+  if (isStray) (guard.element as HTMLElement).click();
 }
 
 export function startGuardingPresses(): void {
@@ -139,7 +151,7 @@ export const pointerApi = {
     const element = elementOf(id);
     const aim = aimAt(element);
     if ('obstacle' in aim) return aim;
-    const mine = { element };
+    const mine = { element, presses: 0 };
     guard = mine;
     // A call that is cut short must not leave the page deaf to its user.
     setTimeout(() => guard === mine && (guard = undefined), GUARD_MS);

@@ -111,3 +111,15 @@ test('a control that is wrapped in another of its kind is one field', async () =
   await must('submit_form', { valuesByLabel: { Active: true, Size: 'Large' } });
   expect(posted('/save')).toEqual([{ active: 'on', size: 'Large' }]);
 });
+
+test('a button that the press itself moves is clicked, once', async () => {
+  await show(
+    form(
+      `<input name=city autofocus onblur="hint.hidden = false"><p id=hint hidden style="height: 90px">Looks good</p><br>`,
+    ),
+  );
+  await must('click', { role: 'textbox' });
+  await must('type', { text: 'Oslo' });
+  expect(await must('click', { name: 'Submit' })).toMatchObject({ navigated: true });
+  expect(posted('/save')).toEqual([{ city: 'Oslo' }]);
+});
