@@ -9,6 +9,7 @@ import type { Frame, Handle } from '../../runtime/browser/frames.ts';
 import { Blocked } from '../../runtime/browser/input.ts';
 import type { Throwaway } from '../../runtime/browser/throwaway.ts';
 import type { Held } from '../../runtime/browser/write-blocker.ts';
+import { looksLikeQuery } from '../../runtime/browser/writes.ts';
 import type { Control, View } from '../../runtime/page/explore/view.ts';
 import { type Naming, Recorder } from '../record/recorder.ts';
 import type { Trace } from '../record/trace.ts';
@@ -128,7 +129,8 @@ export class Scout {
 
   /** What the last press would have sent. */
   get held(): Held[] {
-    return this.throwaway.blocker.held.filter(({ at }) => at >= this.pressedAt);
+    // A form may first ask whether its name is taken.
+    return this.throwaway.blocker.held.filter((held) => held.at >= this.pressedAt && !looksLikeQuery(held));
   }
 
   /** Records the way from loading its page, unless it is already on it. */

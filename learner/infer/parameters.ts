@@ -116,7 +116,7 @@ export class Parameters {
 
   add(label: string, rest: Partial<Draft>, fallback = 'value'): Draft {
     const base = (
-      snakeCase(label.replace(/\((optional|required)\)/i, ''))
+      snakeCase(label.replace(/(?<=\p{L} )\(.*\)/u, ''))
         .split('_')
         .slice(0, LONGEST_NAME_WORDS)
         .join('_')

@@ -77,7 +77,9 @@ export class Values {
   typed(value: string, label: string, seen: Seen | undefined, next?: Seen): { value: Text; when?: string } {
     const { parameters } = this;
     if (!value.trim()) return { value };
-    const isSearch = seen?.role === 'searchbox' || /^(search\b|q$)/i.test(label);
+    // The search box of a dropdown is named after the dropdown.
+    const isSearch =
+      (seen?.role === 'searchbox' && !(label && next?.role === 'option')) || /^(search\b|q$)/i.test(label);
     const description = isSearch
       ? 'What to search for'
       : seen?.field?.type === 'date'

@@ -4,7 +4,8 @@ import { isHeartbeat, type Sent } from '../page/blocker/protocol.ts';
 const READ_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const TELEMETRY = /analytics|telemetry|metrics|beacon|\b(collect|track|rum|logs?|events?|envelope)\b/i;
 const ASKING = /^(get|list|search|query|read|load|fetch|find|session|token|refresh|validate|status|config|bootstrap)$/;
-const QUERYING = /\/[\w%-]+\/_?(filter|search|count|paginate|query|lookup)\/?$/;
+/** After the name of a collection. On its own, a `filter` may be a record that is being saved. */
+const QUERYING = /\/[\w%-]*s\/_?(filter|search|count|paginate|query|lookup)\/?$/;
 const CHANGING = /^(create|add|save|set|update|write|delete|remove|mark|track|log|mutation)$/;
 
 /** `type` is CDP's resource type. */
@@ -30,10 +31,12 @@ export const looksLikeQuery = ({ method, url, type }: Request): boolean =>
   method === 'POST' && type !== 'Document' && QUERYING.test(new URL(url).pathname);
 
 /** Some apps load their data, or renew their sign-in, by POST. */
-export function onlyAsks({ method, url, body, type }: Request): boolean {
+export function onlyAsks(request: Request): boolean {
+  const { method, url, body, type } = request;
   const called = /"(?:method|action|operationName)"\s*:\s*"([^"]{1,80})"/.exec(body)?.[1] ?? '';
   const said = words(`${new URL(url).pathname} ${called}`);
-  const asks = said.some((word) => ASKING.test(word)) && !said.some((word) => CHANGING.test(word));
+  const asks =
+    (looksLikeQuery(request) || said.some((word) => ASKING.test(word))) && !said.some((word) => CHANGING.test(word));
   return method === 'POST' && type !== 'Document' && asks && !/\bmutation\b/.test(body);
 }
 

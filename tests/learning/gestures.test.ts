@@ -102,6 +102,16 @@ const CASES: Record<string, Case> = {
     call: { name: 'Willow', notes: 'By the river' },
     stored: ['Willow', 'By the river'],
   },
+  set_a_switch_whose_label_names_nothing: {
+    html: `<ul><li><label for="gone" onclick="box.checked = !box.checked">Featured <input id="box" type="checkbox" hidden></label></ul>
+      <button onclick="save(box.checked)">Save</button><script>box.checked = 'seen' in localStorage; localStorage.seen = 1</script>`,
+    async act(page) {
+      await page.getByText('Featured').click();
+      await page.getByText('Save').click();
+    },
+    call: {},
+    stored: true,
+  },
   archive_by_right_click: {
     html: `${cards((name) => `<div class="card" oncontextmenu="event.preventDefault(); picked = '${name}'; menu.hidden = false">${name}</div>`)}
       <div id="menu" role="menu" hidden><button id=":r1:"><span>Copy</span> <kbd>C</kbd></button><button id=":r2:" onclick="save(picked)"><span>Archive</span> <kbd>A</kbd></button></div>`,

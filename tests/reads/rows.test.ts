@@ -183,3 +183,15 @@ test('the request of a search is the one that brings its rows, not the one that 
   const { operations } = JSON.parse(readFileSync(join(server.path, 'manifest.json'), 'utf8'));
   expect(operations.find(({ name }: { name: string }) => name === 'search_remote').ending.request).toBe('GET /find');
 });
+
+test('a row whose cells are links is read as a row', async () => {
+  site.routes['/linked'] = `<table><thead><tr><th>${PEOPLE.length} people<th>City</thead><tbody id=list></table><script>
+    for (const { name, city } of ${JSON.stringify(PEOPLE)}) {
+      const row = list.insertRow();
+      for (const html of ['<h3>' + name + '</h3>', city])
+        row.append(Object.assign(document.createElement('a'), { href: '#', innerHTML: html, style: 'display: table-cell' }));
+    }</script>`;
+  await room.teach('linked', { name: 'list_people', url: `${site.url}/linked`, act: async () => {} });
+  const { rows } = await (await room.serve('linked')).must('list_people');
+  expect(rows).toEqual(PEOPLE.map(({ name, city }) => ({ title: name, city })));
+});

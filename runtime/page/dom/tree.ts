@@ -136,4 +136,14 @@ export function elementAt(x: number, y: number): Element | null {
   }
 }
 
-export const labelsOf = (element: Element): HTMLLabelElement[] => [...((element as HTMLInputElement).labels ?? [])];
+/** A label whose `for` names nothing is still taken for that of the input that it holds. */
+export const controlOf = (label: Element): Element | undefined =>
+  label instanceof HTMLLabelElement
+    ? (label.control ?? label.querySelector('input:not([type=hidden])') ?? undefined)
+    : undefined;
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  const linked = [...((element as HTMLInputElement).labels ?? [])];
+  const around = linked.length || element.localName !== 'input' ? null : element.closest('label');
+  return around && controlOf(around) === element ? [around] : linked;
+}

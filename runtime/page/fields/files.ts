@@ -2,7 +2,7 @@
 import { quote } from '../../base/text.ts';
 import { elementOf } from '../dom/handles.ts';
 import { isDisabled } from '../dom/state.ts';
-import { queryAll } from '../dom/tree.ts';
+import { controlOf, queryAll } from '../dom/tree.ts';
 import { beginAction, revision, waitUntil } from '../watch.ts';
 import { ownEdit } from './edits.ts';
 import { announce } from './typing.ts';
@@ -53,7 +53,7 @@ export const filesApi = {
   /** The file input that the element is, labels or holds. */
   fileInputOf(id: number): Element | undefined {
     const element = elementOf(id);
-    const own = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+    const own = controlOf(element) ?? element;
     const inputs = own.matches(FILE_INPUT) ? [own] : queryAll(FILE_INPUT, element);
     return inputs.length === 1 ? inputs[0] : undefined;
   },

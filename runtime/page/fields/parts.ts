@@ -1,6 +1,6 @@
 // The elements that widgets are made of.
 import { isVisible } from '../dom/state.ts';
-import { contains, lineage, parentOf, queryAll } from '../dom/tree.ts';
+import { contains, controlOf, lineage, parentOf, queryAll } from '../dom/tree.ts';
 import { CODE_EDITORS, NATIVE, TOGGLES } from './kinds.ts';
 import { memoized } from './memo.ts';
 
@@ -16,9 +16,9 @@ export const WIDGET_PARTS = `${NATIVE}, ${TOGGLES}, ${RADIOS}, ${TRIGGERS}, ${ST
 
 /** The browser's own `labels` searches the whole document for each control. */
 const labelsIn = memoized((root: Node) => {
-  const byControl = new Map<Element | null, Element[]>();
+  const byControl = new Map<Element | undefined, Element[]>();
   for (const label of (root as Document).querySelectorAll('label')) {
-    const control = label.htmlFor ? ((root as Document).getElementById?.(label.htmlFor) ?? null) : label.control;
+    const control = (label.htmlFor && (root as Document).getElementById?.(label.htmlFor)) || controlOf(label);
     byControl.set(control, [...(byControl.get(control) ?? []), label]);
   }
   return byControl;

@@ -1,5 +1,5 @@
 // A widget is one field as a person sees it, however many elements it is made of.
-import { closest, contains, lineage, queryAll } from '../dom/tree.ts';
+import { closest, contains, controlOf, lineage, queryAll } from '../dom/tree.ts';
 import { opensCalendar } from './calendar.ts';
 import { inputOf, isLookalike, LOOKALIKES, TEXT_BOXES, triggerOf } from './dropdowns.ts';
 import { cellsAround, fieldOf, kindOf } from './kinds.ts';
@@ -170,7 +170,7 @@ export function widgetsIn(scope?: Element): Widget[] {
 export function widgetOf(element: Element): Widget | undefined {
   const first = firstParts.get(element);
   if (first?.isConnected) return widgetAround(first);
-  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  const control = controlOf(element) ?? element;
   // An editor takes the place of the textarea that it hides.
   const standIn =
     control.matches('textarea') &&

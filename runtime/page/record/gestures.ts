@@ -1,6 +1,6 @@
 // Records the pointer and the keys that are not typing.
 import { CONTROLS, isVisible } from '../dom/state.ts';
-import { closest, contains, labelsOf, lineage, parentOf, queryAll } from '../dom/tree.ts';
+import { closest, contains, controlOf, labelsOf, lineage, parentOf, queryAll } from '../dom/tree.ts';
 import { fieldOf, kindOf, valueOf } from '../fields/kinds.ts';
 import { isToolbarKey } from '../toolbar/keys.ts';
 import { isReacting, listen, listenDeep, onMutations } from '../watch.ts';
@@ -65,7 +65,7 @@ function reportPress(element: Element, isRight: boolean): void {
   notePress(element);
   endEdit();
   reportHovers(element);
-  const field = (element as HTMLLabelElement).control ?? fieldOf(element);
+  const field = controlOf(element) ?? fieldOf(element);
   const kind = field && kindOf(field);
   if (field && !isRight && (kind === 'toggle' || kind === 'radio')) {
     const label = isChoice(field)

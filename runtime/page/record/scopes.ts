@@ -7,7 +7,7 @@ import { nameOf } from '../dom/names.ts';
 import { holdersIn, pieceOf } from '../dom/text.ts';
 import { contains, lineage, queryAll } from '../dom/tree.ts';
 import { isSecretField } from '../fields/kinds.ts';
-import type { FeatureReader } from '../targets/features.ts';
+import { type FeatureReader, FRAMEWORK_ID } from '../targets/features.ts';
 import { isContext, isName, share, varyingIn } from '../targets/fingerprint.ts';
 import { slotOf } from '../targets/rows.ts';
 import { ageOf } from '../watch.ts';
@@ -17,8 +17,6 @@ const MOST_SCOPES = 8;
 const MOST_PIECES = 40;
 const MOST_TWINS = 4;
 const LONGEST_PIECE = 300;
-/** Frameworks number every element, whether or not it stands for a record. */
-const FRAMEWORK_ID = /^(react-aria|radix-|headlessui-|mui-|ember\d|ui-id-|ext-gen|mat-[a-z-]+\d)|[:«_]r_?\w{1,6}[:»_]$/;
 
 function idsIn(item: Element): Set<string> {
   const ids = new Set<string>();

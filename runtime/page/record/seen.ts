@@ -4,7 +4,7 @@ import { idOf } from '../dom/handles.ts';
 import { nameOf, roleOf } from '../dom/names.ts';
 import { CONTROLS } from '../dom/state.ts';
 import { textOf } from '../dom/text.ts';
-import { closest, contains, lineage, queryAll } from '../dom/tree.ts';
+import { closest, contains, controlOf, lineage, queryAll } from '../dom/tree.ts';
 import { describeField } from '../fields/describe.ts';
 import { boxOf, isInPopup } from '../fields/dropdowns.ts';
 import { fieldOf, isSecretField, kindOf, valueOf } from '../fields/kinds.ts';
@@ -142,7 +142,7 @@ const floats = (element: Element): boolean =>
 /** `isBrief` leaves out the records around it, for a field that was not used. */
 export function see(element: Element, isBrief = false): Seen {
   const reader = new FeatureReader();
-  const field = (element as HTMLLabelElement).control ?? fieldOf(element);
+  const field = controlOf(element) ?? fieldOf(element);
   const name = nameOf(element);
   const features = trimmed(reader.all(element, name));
   const dropdown = field ? undefined : dropdownAt(element);

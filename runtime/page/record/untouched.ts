@@ -5,6 +5,7 @@ import { DIALOGS } from '../dom/state.ts';
 import { closest, lineage, queryAll } from '../dom/tree.ts';
 import { describeField, formFields } from '../fields/describe.ts';
 import { fieldsIn, isSecretField } from '../fields/kinds.ts';
+import { isFloating } from '../fields/parts.ts';
 import { edited, noteEdited } from './derived.ts';
 import type { Seen } from './events.ts';
 import { see } from './seen.ts';
@@ -67,7 +68,8 @@ export function untouchedFields(): Seen[] | undefined {
   const isSent = (field: Element): boolean =>
     (hasName(field) || !form.querySelector('input[name]:not([type=hidden])')) &&
     !isTransferList(field) &&
-    !closest(field, '[role=toolbar]');
+    !closest(field, '[role=toolbar]') &&
+    !(field.matches('[role=listbox]') && isFloating(field, form));
   return fields
     .filter((field) => !wasTouched(field) && isSent(field) && !isSecretField(field) && !isOfRecord(field))
     .slice(0, MOST_UNTOUCHED)

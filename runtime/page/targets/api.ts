@@ -1,7 +1,7 @@
 import { elementIfThere, elementOf, idOf } from '../dom/handles.ts';
 import { isLeaving } from '../dom/motion.ts';
 import { isVisible } from '../dom/state.ts';
-import { contains, focusedElement, lineage } from '../dom/tree.ts';
+import { contains, controlOf, focusedElement, lineage } from '../dom/tree.ts';
 import { fieldOf, fieldsIn, kindOf, valueOf } from '../fields/kinds.ts';
 import { type Aim, keepIdentity, pointerApi } from '../pointer.ts';
 import { beginAction, inputsSoFar, isOld, isParsed, isReacting, waitUntil, workersReplied } from '../watch.ts';
@@ -43,7 +43,7 @@ export interface Explanation {
 
 /** The field that a target stands for: itself, its label's control, or the only one inside it. */
 function fieldFor(element: Element): Element {
-  const direct = (element as HTMLLabelElement).control ?? fieldOf(element);
+  const direct = controlOf(element) ?? fieldOf(element);
   const [only, another] = direct ? [direct] : fieldsIn(element);
   return only && !another ? only : element;
 }

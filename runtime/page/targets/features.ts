@@ -13,6 +13,9 @@ const AUTHORED = /^(name|type|placeholder|for|rel|formaction|action|data-(test|q
 const OTHER_DATA =
   /^data-(?!v-|state|react|headlessui|radix|highlighted|focus|hover|active|selected|pressed|rac$|index|slate)/;
 const TELLING_TAGS = /^(form|dialog|nav|header|footer|main|aside|table|thead|tbody|tfoot|fieldset|details|svg)$/;
+/** Frameworks number every element in the order of drawing, whether or not it stands for a record. */
+export const FRAMEWORK_ID =
+  /^(react-aria|radix-|headlessui-|mui-|ember\d|ui-id-|ext-gen|mat-[a-z-]+\d|rc_select_)|[:«_]r_?\w{1,6}[:»_]$/;
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading]';
 
 /** Parts of an id that a program made up become `#`. */
@@ -25,7 +28,7 @@ const shapeOf = (value: string): string =>
 function identifier(prefix: string, value: string): string[] {
   const shape = shapeOf(value);
   if (shape === value) return [prefix + value];
-  const isCounted = !/\d{3}/.test(value) && shape === value.replace(/\d+/g, '#');
+  const isCounted = !/\d{3}/.test(value) && !FRAMEWORK_ID.test(value) && shape === value.replace(/\d+/g, '#');
   return [...(isCounted ? [prefix + value] : []), ...(/[a-z]/i.test(shape) ? [`${prefix}~${shape}`] : [])];
 }
 

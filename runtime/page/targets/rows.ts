@@ -41,12 +41,21 @@ function headingAbove(cell: Element): string {
   return rows.map(({ cells }) => cells[cell.cellIndex]?.textContent?.trim()).find(Boolean) ?? '';
 }
 
+/** The heading over what is only styled as a table's cell. */
+function headingOfStandIn(cell: Element): string | undefined {
+  const row = cell.parentElement;
+  const headings = row instanceof HTMLTableRowElement ? row.closest('table')?.tHead?.rows[0]?.cells : undefined;
+  const heading = tidy(headings?.[[...(row?.children ?? [])].indexOf(cell)]?.textContent ?? '');
+  // One that counts the rows is another each time.
+  return heading && !/\d/.test(heading) ? heading.toLowerCase() : undefined;
+}
+
 /** Which part of `row` the text in `holder` is: the same answer for every row made from one template. */
 export function slotOf(holder: Element, row: Element): Omit<Cell, 'text'> {
   const line = lineage(holder);
   const path = line.slice(0, line.indexOf(row));
   for (const element of path.toReversed()) {
-    const column = columnOf(element);
+    const column = columnOf(element) ?? headingOfStandIn(element);
     const authored = ['data-testid', 'data-field', 'data-column', 'data-label', 'col-id', 'itemprop'].map((name) =>
       element.getAttribute(name),
     );
@@ -117,9 +126,13 @@ function answerDrawnIn(cell: Element): string {
 
 const isOnButton = (holder: Element): boolean => holder.closest('button, [role=button], a[href="#"]') !== null;
 
+/** A script can make a row of links that are only styled as cells. */
+const isRowOfCells = (row: Element): row is HTMLTableRowElement =>
+  row instanceof HTMLTableRowElement && !row.querySelector(':scope > :is(a, div, span)');
+
 export function cellsOf(row: Element): Cell[] {
   const cells = new Map<string, Cell>();
-  if (row instanceof HTMLTableRowElement) {
+  if (isRowOfCells(row)) {
     for (const cell of [...row.cells].filter(isVisible)) {
       const place = slotOf(cell, row);
       const slot = cells.has(place.slot) ? `${place.slot} ${cell.cellIndex}` : place.slot;
@@ -152,7 +165,7 @@ export function cellsOf(row: Element): Cell[] {
 
 /** A table's headings, and the one wide cell in which it says that it is empty. */
 export const isFiller = (row: Element): boolean =>
-  row instanceof HTMLTableRowElement
+  isRowOfCells(row)
     ? [...row.cells].every((cell) => cell.localName === 'th') ||
       (row.cells.length === 1 && (row.cells[0]?.colSpan ?? 1) > 1)
     : row.querySelector(':scope > [role=columnheader]') !== null;
