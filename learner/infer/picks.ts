@@ -27,7 +27,7 @@ const isName = ({ text }: Piece): boolean => !DATE_OR_AMOUNT.test(text) || (!/\d
 function distinction(piece: Piece, { pieces }: Scope, seen: Seen): number {
   const { text, others, features, inTarget } = piece;
   const variety = others.length ? new Set([text, ...others]).size / (others.length + 1) : 0.5;
-  const isTitle = has(features, /^\^?(tag=(a|h\d|th)$|\..*(title|name))/);
+  const isTitle = has(features, /^\^?(tag=(a|h\d|th)$|\..*(title|name)|column=(title|name|subject|summary)$)/);
   const isOwnButton = inTarget && seen.role === 'button' && isCommandText(text);
   return (
     variety * 4 +
@@ -37,6 +37,7 @@ function distinction(piece: Piece, { pieces }: Scope, seen: Seen): number {
     Number(!others.length && piece === pieces[0]) * 1.25 -
     Number(isOwnButton) * 6 -
     Number(text.length > 80) * 2 -
+    Number(/^[\da-f-]{8,}$/.test(text)) * 2 -
     Number(piece.isUnseen === true) * 4 -
     Number(isCommandText(text))
   );
@@ -45,7 +46,7 @@ function distinction(piece: Piece, { pieces }: Scope, seen: Seen): number {
 /** The part of a piece that stays when its count or balance changes, or that the app itself uses as the key. */
 function namingPart({ text, others }: Piece, { ids }: Scope): string {
   const inBrackets = ids.find((id) => text.includes(`(${id})`) && /\p{L}/u.test(id));
-  const trailing = /\s+[([]?[-+−]?\p{Sc}?\d[\d.,]*%?[)\]]?$/u;
+  const trailing = /\s+([([]?[-+−]?\p{Sc}?\d[\d.,]*%?[)\]]?|\(\d[\d.,]* \p{L}+\))$/u;
   const isFigure = /[([.,\p{Sc}]/u.test(trailing.exec(text)?.[0] ?? '') && others.some((other) => trailing.test(other));
   return inBrackets ?? (isFigure ? text.replace(trailing, '') : text);
 }

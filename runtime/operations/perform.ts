@@ -21,6 +21,8 @@ function nextPace(attempt: Attempt, failure: Failure): Pace | undefined {
   // The tab may have gone just before the call, and the news come just after.
   if (!attempt.driver.tab.alive) return attempt.steps.length <= 1 && attempt.pace !== 'fresh' ? 'fresh' : undefined;
   if (attempt.stay.isResumed && !attempt.hasActed) return 'fresh';
+  const listsOthers = (failure.details.existing as string[] | undefined)?.length;
+  if (mayBeTiming && !listsOthers && attempt.stay.wasDiverted(attempt.driver.tab)) return 'careful';
   // A page that was not ready may have let an earlier action pass unnoticed.
   return (mayBeTiming || attempt.stay.isResumed) && attempt.hasActed ? 'careful' : undefined;
 }

@@ -43,6 +43,11 @@ export class Stay {
     Object.assign(visit, { home: tab.url, document: tab.frames.main });
   }
 
+  /** The app showed another page than the one asked for, as some do on the visit that renews their sign-in. */
+  wasDiverted({ url }: Tab): boolean {
+    return this.visit !== undefined && !this.isResumed && url.split('?')[0] !== this.visit.opened.split('?')[0];
+  }
+
   /** The app turned the write down, perhaps for something that the page had kept from the call before. */
   noteTurnedDown(): void {
     if (this.isResumed && this.operation) needFreshPage.add(this.operation);

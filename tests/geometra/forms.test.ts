@@ -123,3 +123,9 @@ test('a button that the press itself moves is clicked, once', async () => {
   expect(await must('click', { name: 'Submit' })).toMatchObject({ navigated: true });
   expect(posted('/save')).toEqual([{ city: 'Oslo' }]);
 });
+
+test('a form that the app draws after a silent pause is there when connecting ends', async () => {
+  rig.site.routes['/late'] = `<body><script>const timer = setInterval(() => {
+    clearInterval(timer); document.body.innerHTML = '<label>City <input></label>'; }, 400)</script>`;
+  expect(await must('connect', { pageUrl: `${rig.site.url}/late` })).toMatchObject({ formCount: 1 });
+});

@@ -112,6 +112,32 @@ const CASES: Record<string, Case> = {
     call: {},
     stored: true,
   },
+  create_in_a_table_of_headed_rows: {
+    html: `<table>${['city', 'street', 'note'].map((name) => `<tr><th>${name}<td><select name="function[${name}]"><option><option>NULL</select><td><textarea id="${name}" name="fields[${name}]"></textarea>`).join('')}</table>
+      <button onclick="save([city.value, street.value])">Save</button>`,
+    async act(page) {
+      await page.locator('#city').fill('Oslo');
+      await page.locator('#street').fill('High Road');
+      await page.getByText('Save').click();
+    },
+    call: { city: 'Lima', street: 'Low Road' },
+    stored: ['Lima', 'Low Road'],
+  },
+  close_by_title_and_not_by_hash: {
+    html: `<table><thead><tr><th>#<th>Title<th></thead>${cards((name) => `<tr><td><a href="/t/${name.length}">${Buffer.from(name).toString('hex')}</a><td>${name}<td><button onclick="save('${name}')">Close</button>`)}</table>`,
+    act: (page) => page.getByText('Close').nth(1).click(),
+    call: { title: 'Cedar' },
+    stored: 'Cedar',
+  },
+  grow_what_shows_a_count: {
+    html: cards(
+      (name) =>
+        `<div class="card"><p>${name} (${name.charCodeAt(0)} Slots)</p><button onclick="save('${name}')">Add</button></div>`,
+    ),
+    act: (page) => page.getByText('Add').nth(1).click(),
+    call: { name: 'Cedar' },
+    stored: 'Cedar',
+  },
   archive_by_right_click: {
     html: `${cards((name) => `<div class="card" oncontextmenu="event.preventDefault(); picked = '${name}'; menu.hidden = false">${name}</div>`)}
       <div id="menu" role="menu" hidden><button id=":r1:"><span>Copy</span> <kbd>C</kbd></button><button id=":r2:" onclick="save(picked)"><span>Archive</span> <kbd>A</kbd></button></div>`,

@@ -107,3 +107,11 @@ test.each(['open', 'rule'])("the app's own search, or a record's field, is left 
   expect((await server.must(`list_${path}`)).repairs).toBeUndefined();
   expect((await server.mustFail(`star_in_${path}`, { name: 'Elm' })).error).toContain('"Amber stone"');
 });
+
+test('a visit that the app spends on renewing its sign-in is made again', async () => {
+  const list = site.routes['/open'];
+  site.routes['/home'] = '<h1>Welcome back</h1>';
+  site.routes['/open'] = (visit) => ((site.routes['/open'] = list!), redirect(visit, '/home'));
+  await server.must('star_in_open', { name: 'Cedar wood' });
+  expect(saved()).toEqual(['Cedar wood']);
+});

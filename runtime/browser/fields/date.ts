@@ -27,13 +27,25 @@ async function typeDate(task: Task, text: string, withEnter: boolean): Promise<v
   await task.settle();
 }
 
+async function openCalendar(task: Task): Promise<boolean> {
+  const opensAfter = async (id: number, patienceMs: number): Promise<boolean> => {
+    await task.press(id);
+    if (!(await task.call('calendarIs', true, 0))) await task.settle();
+    return task.call('calendarIs', true, patienceMs);
+  };
+  const { widgetId } = task.job;
+  const button = await task.call('calendarButtonOf', widgetId);
+  return (
+    (await opensAfter(widgetId, button ? CLOSING_MS : OPENING_MS)) ||
+    (button !== undefined && opensAfter(button, OPENING_MS))
+  );
+}
+
 /** Picking a day leaves the format to the app. Gives nothing if no calendar opens. */
 async function pickDate(task: Task): Promise<Proof | undefined> {
   const { job } = task;
   if (!job.day) return undefined;
-  await task.press(job.widgetId);
-  if (!(await task.call('calendarIs', true, 0))) await task.settle();
-  if (!(await task.call('calendarIs', true, OPENING_MS))) return undefined;
+  if (!(await openCalendar(task))) return undefined;
   const cell = await task.call('turnTo', job.day);
   if (typeof cell === 'number') {
     await task.press(cell);

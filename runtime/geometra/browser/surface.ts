@@ -1,6 +1,7 @@
 // A browser tab as a Surface. Every use of a tab by the generic tools goes through `use`.
 import type { Deadline } from '../../base/deadline.ts';
 import { refusal } from '../../base/failure.ts';
+import type { Driver } from '../../browser/driver.ts';
 import type { Tab } from '../../browser/tab.ts';
 import type { Workspace } from '../../browser/workspace.ts';
 import { keyIn } from '../../page/model/ui-tree.ts';
@@ -10,6 +11,14 @@ import { type Marked, TabView } from './view.ts';
 
 /** How long a page that has been parsed may go on loading what it shows. */
 const LOAD_MS = 3000;
+
+async function load(driver: Driver, url: string): Promise<void> {
+  const settle = (): Promise<boolean> => driver.settle({ withinMs: LOAD_MS });
+  await driver.navigate(url);
+  // An app that is starting may pause between its steps, with no sign of work.
+  const [wasBlank] = await Promise.all([driver.ask('waitWhileBlank', LOAD_MS / 2), settle()]);
+  if (wasBlank) await settle();
+}
 
 export class BrowserSurface implements Surface {
   readonly transport = 'proxy';
@@ -76,7 +85,7 @@ export class BrowserSurface implements Surface {
       if (url) {
         this.forms = new FormIds();
         driver.answerDialog = ({ type }) => (type === 'beforeunload' ? { accept: true } : undefined);
-        await view.unlessDialog(() => driver.navigate(url).then(() => driver.settle({ withinMs: LOAD_MS })));
+        await view.unlessDialog(() => load(driver, url));
       }
       void view.markPages();
     });

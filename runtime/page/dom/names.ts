@@ -14,7 +14,7 @@ const INPUTS =
   'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea, [contenteditable=""], [contenteditable=true]';
 const BUTTONS = '[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch]';
 const NOT_LABELS =
-  'button, .help, .form-text, [class*=__help], [class*=help-text], [class*=placeholder i], [class*=toolbar i], [role=toolbar], [aria-live], [role=log], [role=status]';
+  'button, .help, .form-text, [class*=__help], [class*=help-text], [class*=placeholder i], [class*=toolbar i], [role=toolbar], [class*=menubar i], [role=menubar], [aria-live], [role=log], [role=status]';
 const LABELLED = `${INPUTS}, [role=combobox], [role=textbox], [role=listbox], [role=switch], [role=checkbox], [role=slider]`;
 
 /** The ARIA role, or `generic`. Fields that ARIA gives no role, such as passwords and dates, are textboxes. */

@@ -1,18 +1,20 @@
 // Date fields that are text inputs: the format they want, and the calendars they open.
-import { idOf } from '../dom/handles.ts';
+import { elementOf, idOf } from '../dom/handles.ts';
 import { skipAnimations } from '../dom/motion.ts';
 import { isDisabled, isVisible } from '../dom/state.ts';
 import { holdersIn, pieceOf, textOf } from '../dom/text.ts';
 import { closest, contains, lineage, queryAll } from '../dom/tree.ts';
 import { nextFrame, waitUntil } from '../watch.ts';
 import { type Day, daysIn, isoOf, monthNamed, pad } from './dates.ts';
+import { REMOVERS } from './dropdowns.ts';
 import type { Refusal } from './matching.ts';
-import { classesOf, labelsOf, OPENERS, referredBy } from './parts.ts';
+import { classesOf, labelsOf, OPENERS, referredBy, wrappersOf } from './parts.ts';
 import { announce } from './typing.ts';
 
 const FORMAT =
   /\b(?:(?:y{4}|a{4}|j{4})([-/. ])mm?\1(?:dd?|jj|tt)|(?:mm?([-/. ])dd?\2|(?:dd?|jj|tt)([-/. ])mm?\3)(?:y{4}|a{4}|j{4}))\b/i;
 const DATE_CLASS = /date-?(time-?)?(picker|editor|input)|calendar|pickr|(^|[\s_-])picker/i;
+const BUTTON_REACH = 3;
 const TURN_MS = 1000;
 
 /** Some pickers hide the input that they were made from behind one that shows the date nicely. */
@@ -34,7 +36,7 @@ export const opensCalendar = (input: Element): boolean =>
     : input.matches('input') &&
       (input.matches('[aria-haspopup=grid], [data-provide=datepicker]') ||
         [...lineage(input).slice(0, 4), ...twinOf(input)].some(
-          (at) => DATE_CLASS.test(classesOf(at)) && !at.matches('form, body'),
+          (at) => DATE_CLASS.test(`${at.localName} ${classesOf(at)}`) && !at.matches('form, body'),
         ));
 
 /** `day` in the format that the input's placeholder, label or hint spells out, if one does. */
@@ -129,6 +131,17 @@ export const calendarApi = {
   /** Notes the calendars that are not this field's. */
   noteCalendars(): void {
     standing = sheets().map(({ frame }) => frame);
+  },
+
+  /** The button beside an input that does not open its calendar itself. */
+  calendarButtonOf(id: number): number | undefined {
+    const opens = (button: Element): boolean =>
+      isVisible(button) &&
+      /calendar|date/i.test(`${classesOf(button)} ${button.ariaLabel}`) &&
+      !button.matches(REMOVERS);
+    const buttons = wrappersOf(elementOf(id), BUTTON_REACH).flatMap((at) => queryAll('button, [role=button]', at));
+    const button = buttons.find(opens);
+    return button && idOf(button);
   },
 
   calendarIs: async (open: boolean, ms: number): Promise<boolean> =>

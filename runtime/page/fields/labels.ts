@@ -108,6 +108,13 @@ function givenName(control: Element): string {
   );
 }
 
+/** In a table with no headings of columns, a row's own heading names every field in it. */
+export function rowHeadingOf(field: Element): string {
+  const row = field.closest('tr');
+  const heading = row?.querySelector(':scope > th:first-child:not(:has(a, input, select))');
+  return heading && !row?.closest('table')?.querySelector('thead, th + th') ? textOf(heading) : '';
+}
+
 function plainLabel(field: Element): string {
   const name = givenName(field);
   if (name) return name;
@@ -126,6 +133,7 @@ function plainLabel(field: Element): string {
     (isFree && textOf(loose)) ||
     tidy(field.getAttribute('placeholder') ?? field.getAttribute('title') ?? '') ||
     nearbyLabel(field) ||
+    rowHeadingOf(field) ||
     (field.matches('select, textarea') ? '' : textOf(field))
   );
 }

@@ -8,7 +8,7 @@ import { closest, contains, controlOf, lineage, queryAll } from '../dom/tree.ts'
 import { describeField } from '../fields/describe.ts';
 import { boxOf, isInPopup } from '../fields/dropdowns.ts';
 import { fieldOf, isSecretField, kindOf, valueOf } from '../fields/kinds.ts';
-import { withoutMarks } from '../fields/labels.ts';
+import { rowHeadingOf, withoutMarks } from '../fields/labels.ts';
 import { TRIGGERS, wrappersOf } from '../fields/parts.ts';
 import { FeatureReader, trimmed } from '../targets/features.ts';
 import { credit, fitOf, isContext, isName, share, valueIn, weightOf } from '../targets/fingerprint.ts';
@@ -117,7 +117,8 @@ function factsOf(field: Element): FieldFacts {
     isNamedByNeighbour:
       !field.matches('[aria-label], [aria-labelledby], [placeholder], [title]') &&
       !(field as HTMLInputElement).labels?.length &&
-      !hasLooseLabel(field, label),
+      !hasLooseLabel(field, label) &&
+      !(label && rowHeadingOf(field) === label),
     type: field instanceof HTMLInputElement ? field.type : '',
     multiple: Boolean(multiple),
     initial: typeof value === 'string' ? clip(value, 5000) : undefined,
