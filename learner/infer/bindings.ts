@@ -194,7 +194,9 @@ export class Binder {
     const isChoice = seen.field?.isChoice && piece.inTarget && seen.field.label !== value;
     // A card's label is its own title and description.
     const question = seen.field?.label.includes(value) ? 'option' : seen.field?.label;
-    const name = (isChoice && question) || label || column || (seen.role === 'tab' ? 'tab' : 'name');
+    const isSecondOption = seen.role === 'option' && this.parameters.named('name') !== undefined;
+    const name =
+      (isChoice && question) || label || column || (isSecondOption || seen.role === 'tab' ? seen.role : 'name');
     return this.parameters.add(plainLabel(name), { example: value }, 'name');
   }
 }

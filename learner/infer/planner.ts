@@ -23,6 +23,8 @@ export interface Planned {
 
 const isOfRecord = (bound?: Bound): boolean => Boolean(bound?.text ?? bound?.item ?? bound?.added);
 
+const isOpener = (seen?: Seen): boolean => !seen?.floats || seen.role === 'combobox' || seen.isDropdown === true;
+
 /** Some sections draw their content only once they are opened. */
 const wasFolded = (seen: Seen, opener?: Seen): boolean =>
   seen.wasHidden === true || (!seen.isOld && opener?.features.includes(':aria-expanded=false') === true);
@@ -165,7 +167,7 @@ export class Planner {
     const followsOpener =
       before !== undefined &&
       seen.floats &&
-      (before.action === 'fill' || (before.action === 'click' && !before.target?.floats));
+      (before.action === 'fill' || (before.action === 'click' && isOpener(before.target)));
     const isSent = (text: string): boolean => (this.lastSentAt.get(text) ?? Number.NEGATIVE_INFINITY) >= at;
     const openerLabel =
       followsOpener && !isCommandText(this.parameters.labelOf(before.target))

@@ -1,5 +1,7 @@
 // Text inputs with a calendar.
 import type { SetResult } from '../../page/fields/fill.ts';
+import type { Refusal } from '../../page/fields/matching.ts';
+import type { RangeEnd } from '../../page/fields/ranges.ts';
 import type { Proof } from '../../page/fields/steps.ts';
 import { asText } from '../../page/fields/values.ts';
 import { OPENING_MS, type Task } from './task.ts';
@@ -56,11 +58,43 @@ async function pickDate(task: Task): Promise<Proof | undefined> {
   return typeof cell === 'number' ? task.prove(job.value) : cell;
 }
 
+async function enterRange(task: Task, ends: RangeEnd[]): Promise<Refusal | undefined> {
+  const isPicked = ends.every(({ day }) => day);
+  for (const [at, { id, text, day }] of ends.entries()) {
+    if (!isPicked || !at) await task.press(id);
+    await task.settle();
+    task.changed = true;
+    if (isPicked && day) {
+      await task.call('calendarIs', true, OPENING_MS);
+      const cell = await task.call('turnTo', day);
+      if (typeof cell !== 'number') return cell;
+      await task.press(cell);
+    } else {
+      await task.call('takeUpPiece', id);
+      await task.driver.input.insertText(text);
+      await task.settle();
+      await task.call('feignEnter');
+    }
+  }
+  await task.call('calendarIs', false, CLOSING_MS);
+  return undefined;
+}
+
+async function setRange(task: Task, ends: RangeEnd[]): Promise<SetResult> {
+  const refusal = await enterRange(task, ends);
+  await closeCalendar(task);
+  await task.settle();
+  const proof = refusal ?? (await task.prove(task.job.value));
+  if ('readback' in proof) return proof;
+  throw task.refusal(proof);
+}
+
 export async function setDate(task: Task): Promise<SetResult> {
   const { job } = task;
   const text = job.text ?? asText(job.value);
   await task.call('leave');
   await task.call('noteCalendars');
+  if (job.range) return setRange(task, job.range);
   let proof = await pickDate(task);
   const isPicked = proof !== undefined;
   for (const withEnter of isPicked ? [] : [false, true]) {

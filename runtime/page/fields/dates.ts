@@ -61,6 +61,12 @@ export function timeIn(text: string): string | undefined {
   return `${pad(hour)}:${minutes}${Number(seconds) ? `:${seconds}` : ''}`;
 }
 
+/** The day that a text names beyond doubt, if it names nothing else. */
+export function dayIn(text: string): Day | undefined {
+  const [day, other] = daysIn(text);
+  return other || timeIn(text) ? undefined : day;
+}
+
 /** Whether `shown` is the date, and the time if one was asked for, that `wanted` names. */
 export function isSameDate(wanted: string, shown: string): boolean {
   const time = timeIn(wanted);

@@ -4,7 +4,7 @@ import type { Obstacle } from '../pointer.ts';
 import { isReacting, nextTask } from '../watch.ts';
 import { inFormatOf, opensCalendar } from './calendar.ts';
 import { isKept } from './compare.ts';
-import { type Day, daysIn, timeIn } from './dates.ts';
+import { type Day, dayIn } from './dates.ts';
 import { isReadOnly } from './describe.ts';
 import { selectBehind } from './dropdowns.ts';
 import { ownEdit } from './edits.ts';
@@ -13,6 +13,7 @@ import { labelOf } from './labels.ts';
 import { loosest, type MatchMethod, type MatchOptions, matchChoice, type Refusal } from './matching.ts';
 import { ambiguityOf, pickerValue } from './pickers.ts';
 import { currentOf, lossOf, noteProof, readBack } from './proof.ts';
+import { type RangeEnd, rangeOf, wasSetAlong } from './ranges.ts';
 import { surfaceOf } from './reach.ts';
 import { announce, assign, focusOn, replaceText, type TextInput } from './typing.ts';
 import { asList, asText, choicesOf, heldBy, holdsSecret, takesSeveral, type Value } from './values.ts';
@@ -63,6 +64,8 @@ export interface Job extends Request {
   lastKey?: string;
   /** The day to pick from a calendar, where the format to type is unknown. */
   day?: Day;
+  /** It is one end of these two, which are set together. */
+  range?: RangeEnd[];
 }
 
 export type Outcome = { secret?: boolean } & (
@@ -106,17 +109,11 @@ function judge(
   };
 }
 
-/** The day that a value names beyond doubt, if it names nothing else. */
-function dayIn(value: Value): Day | undefined {
-  const [day, other] = daysIn(asText(value));
-  return other || timeIn(asText(value)) ? undefined : day;
-}
-
 function fillText(widget: Widget, request: Request): Verdict {
   const field = widget.element as TextInput;
   const { keys, typingDelayMs, append } = request.options;
   const before = field.value;
-  const day = append ? undefined : dayIn(request.value);
+  const day = append ? undefined : dayIn(asText(request.value));
   const text = (day && inFormatOf(field, day)) ?? (append ? before : '') + asText(request.value);
   if (field.maxLength >= 0 && field.type !== 'number' && text.replace(/[\s()\-./]/g, '').length > field.maxLength)
     return refuse(widget, {
@@ -134,10 +131,12 @@ function fillText(widget: Widget, request: Request): Verdict {
 }
 
 /** A date is typed if its format is known, or if the caller seems to know it. Otherwise it is picked. */
-function planDate(widget: Widget, request: Request): Verdict {
+function planDate(widget: Widget, request: Request, run: Request[]): Verdict {
   const field = widget.element;
+  const range = rangeOf(field, run);
+  if (range) return () => ({ job: { ...jobFor(widget, request, valueOf(field)), kind: 'calendar', range } });
   const isEditable = field.matches('input:read-write');
-  const [given, day] = [asText(request.value), dayIn(request.value)];
+  const [given, day] = [asText(request.value), dayIn(asText(request.value))];
   if (!isEditable && (!day || request.options.keys) && field.matches('input') && !request.options.wasPressed)
     return () => ({ job: { ...jobFor(widget, request, valueOf(field)), kind: 'locked' } });
   if (!isEditable && !day)
@@ -200,19 +199,21 @@ const IN_PAGE: Partial<Record<WidgetKind, typeof fillText>> = {
 const opensSomething = (input: Element): boolean =>
   input.hasAttribute('aria-haspopup') || getComputedStyle(input).cursor === 'pointer';
 
-function fillWidget(widget: Widget, request: Request): Verdict {
+function fillWidget(widget: Widget, request: Request, run: Request[]): Verdict {
   const { value, options } = request;
   const fill = IN_PAGE[widget.kind];
   if (Array.isArray(value) && value.length > 1 && !takesSeveral(widget) && !/file|dropdown/.test(widget.kind))
     return refuse(widget, { refused: `takes one value, not ${value.length}` });
   if (widget.kind === 'dropdown' && selectBehind(widget.element)?.disabled)
     return () => ({ blocked: { obstacle: 'disabled', reason: 'disabled' } });
-  if (widget.kind === 'dropdown' && opensCalendar(widget.element)) return planDate(widget, request);
+  if (widget.kind === 'text' && wasSetAlong(widget.element, value))
+    return judge(widget, request, value, 'exact', (now, refused) => refuse(now, { refused })(), '');
+  if (widget.kind === 'dropdown' && opensCalendar(widget.element)) return planDate(widget, request, run);
   if (fill || widget.kind === 'editor') {
     const surface = surfaceOf(widget.element);
     if (!(surface instanceof Element)) return () => ({ blocked: surface });
     const isTypedOnly = (options.plain || options.append) && !widget.element.hasAttribute('readonly');
-    if (widget.kind === 'text' && opensCalendar(widget.element) && !isTypedOnly) return planDate(widget, request);
+    if (widget.kind === 'text' && opensCalendar(widget.element) && !isTypedOnly) return planDate(widget, request, run);
     const hasFocus = focusOn(widget.element);
     // Some apps put another input in its place when it gets the focus.
     widget.element = currentOf(widget.element);
@@ -233,7 +234,7 @@ export async function fillRun(requests: Request[]): Promise<Outcome[]> {
     const element = elementIfThere(request.id);
     const widget = element && widgetToSet(element, request.options);
     const noField: Outcome = element ? { refused: 'is not something that takes a value', label: '' } : { gone: true };
-    const verdict = widget ? fillWidget(widget, request) : () => noField;
+    const verdict = widget ? fillWidget(widget, request, requests) : () => noField;
     verdicts.push(() => ({ ...verdict(), secret: widget && holdsSecret(widget) }));
     // Frameworks draw in a microtask.
     await Promise.resolve();
