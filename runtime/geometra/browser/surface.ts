@@ -1,12 +1,14 @@
 // A browser tab as a Surface. Every use of a tab by the generic tools goes through `use`.
 import type { Deadline } from '../../base/deadline.ts';
 import { refusal } from '../../base/failure.ts';
+import { Connections } from '../../browser/connections.ts';
 import type { Driver } from '../../browser/driver.ts';
 import type { Tab } from '../../browser/tab.ts';
 import type { Workspace } from '../../browser/workspace.ts';
 import { keyIn } from '../../page/model/ui-tree.ts';
 import type { Surface } from '../surface.ts';
 import { FormIds } from './documents.ts';
+import { unguard } from './guarding.ts';
 import { type Marked, TabView } from './view.ts';
 
 /** How long a page that has been parsed may go on loading what it shows. */
@@ -14,10 +16,14 @@ const LOAD_MS = 3000;
 
 async function load(driver: Driver, url: string): Promise<void> {
   const settle = (): Promise<boolean> => driver.settle({ withinMs: LOAD_MS });
+  // Holding requests would slow the loading down.
+  unguard(driver.tab);
   await driver.navigate(url);
   // An app that is starting may pause between its steps, with no sign of work.
   const [wasBlank] = await Promise.all([driver.ask('waitWhileBlank', LOAD_MS / 2), settle()]);
   if (wasBlank) await settle();
+  // The first input would otherwise wait for its page to open.
+  Connections.of(driver.tab);
 }
 
 export class BrowserSurface implements Surface {
