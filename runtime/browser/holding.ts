@@ -26,7 +26,7 @@ export async function expectFile(tab: Tab, bytes: number): Promise<void> {
 export function holdRequests(
   tab: Tab,
   delays: (paused: Protocol.Fetch.RequestPausedEvent) => Promise<unknown>,
-): { ready: Promise<unknown>; stop: () => void } {
+): { inForce: () => Promise<unknown>; stop: () => void } {
   const interceptor: Interceptor = {
     urlPatterns: ['*'],
     get resourceTypes(): Protocol.Network.ResourceType[] {
@@ -35,19 +35,16 @@ export function holdRequests(
     delays,
   };
   const holds: Array<Promise<(() => unknown) | undefined>> = [];
-  let ready: Promise<unknown> = Promise.resolve();
   const stopHooking = tab.onSession((session, type) => {
     // A dedicated worker's requests go through its page's session.
     if (type === 'worker') return;
-    const hold = intercept(session, interceptor).catch(() => undefined);
-    holds.push(hold);
-    // A stopped worker, or a frozen frame, answers only when it runs again.
-    if (type === 'page') ready = hold;
+    holds.push(intercept(session, interceptor).catch(() => undefined));
   });
   const stop = (): void => {
     stopHooking();
     delete interceptor.delays;
     setTimeout(() => holds.forEach((hold) => void hold.then((release) => release?.())), HANDOVER_MS).unref();
   };
-  return { ready, stop };
+  // A stopped worker, or a frozen frame, answers only when it runs again, so only the page is waited for.
+  return { inForce: () => reconsider(tab.session).catch(() => {}), stop };
 }

@@ -46,7 +46,8 @@ export class ResendGuard {
   /** The requests that we have let go, by their id. */
   private readonly unanswered = new Map<string, { origin: string; sentAt: number }>();
   private readonly answers = new Changes();
-  private armed?: Promise<unknown>;
+  private isArmed = false;
+  private hold?: ReturnType<typeof holdRequests>;
   private hasRenewed = false;
   /** Requests leave in the order they were made: a navigation must not overtake a write, and cancel it. */
   private queue: Promise<unknown> = Promise.resolve();
@@ -60,7 +61,8 @@ export class ResendGuard {
 
   /** Resolves once input can be given. Holding requests slows a page's loading, so it begins no earlier. */
   async beforeInput(): Promise<void> {
-    await (this.armed ??= this.arm());
+    if (!this.isArmed) this.arm();
+    await Promise.all([this.connections.ready(), this.hold?.inForce()]);
     // Such a page's calls are not held, so this is the last moment before them.
     if (hasLargeFile(this.tab) && renews()) await this.renew();
   }
@@ -74,13 +76,12 @@ export class ResendGuard {
     for (const stop of this.stops.splice(0)) stop();
   }
 
-  private arm(): Promise<unknown> {
+  private arm(): void {
+    this.isArmed = true;
     this.stops.push(this.tab.onSession((session) => this.follow(session)));
-    const hold = renews()
-      ? holdRequests(this.tab, (paused) => (this.queue = this.queue.then(() => this.clear(paused))))
-      : undefined;
-    if (hold) this.stops.push(hold.stop);
-    return Promise.all([this.connections.ready(), hold?.ready]);
+    if (!renews()) return;
+    this.hold = holdRequests(this.tab, (paused) => (this.queue = this.queue.then(() => this.clear(paused))));
+    this.stops.push(this.hold.stop);
   }
 
   /** Resolves when the request may leave. */

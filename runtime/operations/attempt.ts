@@ -261,7 +261,7 @@ export class Attempt {
 
   private laterPagesFor(query: Query): LaterPages | undefined {
     return namesRecord(query)
-      ? new LaterPages(this.driver, this.newPager(), query, this.mayLeavePage, this.ownTexts)
+      ? new LaterPages(this.driver, this.newPager(), query, this.stay.mayLeavePage(this.driver.tab), this.ownTexts)
       : undefined;
   }
 
@@ -269,19 +269,11 @@ export class Attempt {
     const { operation, traffic, unique } = this.plan;
     if (operation.kind !== 'write' || !namesRecord(query) || unique.has(recordIn(query))) return;
     // The only way back is to begin again.
-    if (this.hasCommitted || traffic.writes.length || !this.mayLeavePage) return;
+    if (this.hasCommitted || traffic.writes.length || !this.stay.mayLeavePage(this.driver.tab)) return;
     const isThorough = operation.learned !== undefined && removes(operation.learned);
     const hasLeft = await refuseNamesake(this.driver, this.newPager(), frame, query, isThorough);
     unique.add(recordIn(query));
     if (hasLeft) throw new LeftTheRecord();
-  }
-
-  private get mayLeavePage(): boolean {
-    const { filled, clicked } = this.stay.marks;
-    const isSearch = (print?: Fingerprint): boolean =>
-      /search|filter|query|=q$/im.test(print?.features.join('\n') ?? '');
-    const entered = [...clicked, ...filled.filter(({ print }) => !isSearch(print))];
-    return !entered.some(({ frame }) => this.driver.tab.frames.all.includes(frame));
   }
 
   private async giving<T>(give: () => Promise<T>, isClick: boolean): Promise<T> {

@@ -1,10 +1,13 @@
 // One attempt's stay on its start page: how it got there, and whether the next call may carry on in it.
 import type { Driver } from '../browser/driver.ts';
 import type { Tab } from '../browser/tab.ts';
+import type { Fingerprint } from '../page/targets/fingerprint.ts';
 import type { Operation } from './manifest.ts';
 import { keepPage, type Marks, resume, type Visit } from './reuse.ts';
 
 const needFreshPage = new WeakSet<Operation>();
+
+const isSearch = (print?: Fingerprint): boolean => /search|filter|query|=q$/im.test(print?.features.join('\n') ?? '');
 
 export class Stay {
   readonly marks: Marks = { filled: [], clicked: [] };
@@ -41,6 +44,13 @@ export class Stay {
     if (!visit || this.isResumed) return;
     visit.loadMs = Math.max(visit.loadMs, tookMs ?? performance.now() - visit.loadedAt);
     Object.assign(visit, { home: tab.url, document: tab.frames.main });
+  }
+
+  /** False once something has been ticked or typed that another page would lose. */
+  mayLeavePage({ frames }: Tab): boolean {
+    const { filled, clicked } = this.marks;
+    const entered = [...clicked, ...filled.filter(({ print }) => !isSearch(print))];
+    return !entered.some(({ frame }) => frames.all.includes(frame));
   }
 
   /** The app showed another page than the one asked for, as some do on the visit that renews their sign-in. */

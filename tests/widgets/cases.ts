@@ -64,6 +64,8 @@ export const CASES: Record<string, Array<[label: string, given: unknown, sent?: 
     ['Room', 'Room 150'],
     ['Departure', '2029-07-20'],
     ['Stay', '2029-03-05'],
+    ['from', '2027-02-01'],
+    ['until', '2027-03-02'],
     ['Start', '2029-03-05'],
     ['Plan', 'Pro', 'pro'],
     ['Alerts', true],

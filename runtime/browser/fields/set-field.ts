@@ -25,16 +25,18 @@ export interface Fill {
   options?: SetOptions;
 }
 
+async function setOnceUnlocked(task: Task): Promise<SetResult> {
+  const { driver, frame, job } = task;
+  await task.press(job.widgetId);
+  await task.settle();
+  return setField(driver, { frame, id: job.id }, job.value, { ...job.options, wasPressed: true });
+}
+
 const SETTERS: Partial<Record<Job['kind'], (task: Task) => Promise<SetResult>>> = {
   dropdown: setChoices,
   listbox: setChoices,
   calendar: setDate,
-  async locked(task) {
-    const { driver, frame, job } = task;
-    await task.press(job.widgetId);
-    await task.settle();
-    return setField(driver, { frame, id: job.id }, job.value, { ...job.options, wasPressed: true });
-  },
+  locked: setOnceUnlocked,
   cells: setPieces,
   segments: setPieces,
   slider: setSlider,

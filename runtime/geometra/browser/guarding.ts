@@ -1,7 +1,7 @@
 // Keeps Chrome from sending twice the writes that the generic tools cause.
 import { type Request, ResendGuard } from '../../browser/resends.ts';
 import type { Tab } from '../../browser/tab.ts';
-import { isPlainRead, isThirdParty, onlyAsks } from '../../browser/writes.ts';
+import { isPlainRead, isThirdParty, looksLikeQuery } from '../../browser/writes.ts';
 
 /** An app may save a while after the call has ended, and the next call often comes sooner. */
 const LINGER_MS = 5000;
@@ -11,7 +11,7 @@ const guards = new WeakMap<Tab, { guard: ResendGuard; timer?: NodeJS.Timeout }>(
 /** Resolves once input can be given. The guard stays until `relax`. */
 export function guard(tab: Tab): Promise<void> {
   const isWrite = (request: Request): boolean =>
-    !isPlainRead(request) && !onlyAsks(request) && !isThirdParty(request, tab.url);
+    !isPlainRead(request) && !looksLikeQuery(request) && !isThirdParty(request, tab.url);
   const held = guards.get(tab) ?? { guard: new ResendGuard(tab, isWrite) };
   guards.set(tab, held);
   clearTimeout(held.timer);

@@ -31,7 +31,7 @@ export const REMOVERS =
 const isBehind = (control: Element): control is HTMLSelectElement =>
   control instanceof HTMLSelectElement && !isShown(control);
 
-const drawsEdge = (element: Element): boolean => {
+export const drawsEdge = (element: Element): boolean => {
   const { borderLeftWidth, borderBottomWidth, boxShadow } = getComputedStyle(element);
   return borderLeftWidth !== '0px' || borderBottomWidth !== '0px' || boxShadow !== 'none';
 };

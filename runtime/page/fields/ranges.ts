@@ -2,6 +2,7 @@
 import { elementIfThere } from '../dom/handles.ts';
 import { lineage, queryAll } from '../dom/tree.ts';
 import { type Day, dayIn } from './dates.ts';
+import { drawsEdge } from './dropdowns.ts';
 import type { Request } from './fill.ts';
 import { classesOf } from './parts.ts';
 import { asText, type Value } from './values.ts';
@@ -18,14 +19,14 @@ export interface RangeEnd {
 
 /** Both ends, the first one first, if `input` is one of them and `requests` give each a value. */
 export function rangeOf(input: Element, requests: Request[]): RangeEnd[] | undefined {
-  const box = lineage(input)
-    .slice(1, BOX_REACH)
-    .find((at) => /(^|[\s_-])(date(time)?)?range/i.test(classesOf(at)) && queryAll('input', at).length === 2);
-  const ends = (box ? queryAll('input', box) : []).flatMap((end) => {
+  // Two pickers side by side have an outline each, and are set one by one.
+  const box = lineage(input).slice(0, BOX_REACH).find(drawsEdge);
+  const inputs = box && /range/i.test(classesOf(box)) ? queryAll('input', box) : [];
+  const ends = inputs.flatMap((end) => {
     const request = requests.find(({ id }) => elementIfThere(id) === end);
     return request ? { id: request.id, text: asText(request.value), day: dayIn(asText(request.value)) } : [];
   });
-  if (ends.length < 2) return undefined;
+  if (ends.length !== 2) return undefined;
   for (const { id, text } of ends) if (elementIfThere(id) !== input) setAlong.set(elementIfThere(id) as Element, text);
   return ends;
 }

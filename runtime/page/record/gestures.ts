@@ -6,8 +6,9 @@ import { isToolbarKey } from '../toolbar/keys.ts';
 import { isReacting, listen, listenDeep, onMutations } from '../watch.ts';
 import { leaveCalendar, notePress } from './calendar.ts';
 import { endEdit, takesText } from './editing.ts';
+import { noteHidden } from './hidden.ts';
 import { isOurs, isRecording, reportAction, send } from './report.ts';
-import { isChoice, noteHidden, see } from './seen.ts';
+import { isChoice, see } from './seen.ts';
 import { touch, untouchedFields } from './untouched.ts';
 
 const DRAG_DISTANCE = 10;

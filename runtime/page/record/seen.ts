@@ -20,24 +20,13 @@ import { filledSearches } from '../targets/searches.ts';
 import { appearedAfterMs, isOld } from '../watch.ts';
 import { captionOf } from './caption.ts';
 import type { FieldFacts, Rival, Seen } from './events.ts';
+import { wasHidden } from './hidden.ts';
 import { scopesOf } from './scopes.ts';
 
 const MOST_COMPARED = 120;
 const MOST_RIVALS_PER_DEPTH = 5;
-const MOST_NOTED = 2000;
 const DROPDOWN_REACH = 4;
 const LABEL_REACH = 6;
-
-let hiddenAtClick = new Set<Element>();
-
-/** Call it once the target of a click has been seen. A click into a field changes nothing. */
-export function noteHidden(): void {
-  hiddenAtClick = new Set(
-    queryAll(CONTROLS)
-      .slice(0, MOST_NOTED)
-      .filter((control) => !control.checkVisibility()),
-  );
-}
 
 /** On a large page, the nearest look-alikes and an even sample of the rest. */
 function sampleAround(elements: Element[], target: Element): Element[] {
@@ -158,7 +147,7 @@ export function see(element: Element, isBrief = false): Seen {
     rivals: rivalsOf(element, features, reader),
     scopes: isBrief ? [] : scopesOf(element, features, reader),
     isOld: isOld(element),
-    wasHidden: hiddenAtClick.has(element) || undefined,
+    wasHidden: wasHidden(element) || undefined,
     appearsMs: appearedAfterMs(element),
     floats: floats(element),
     isDropdown: dropdown && true,

@@ -7,7 +7,7 @@ import { type Aim, keepIdentity, pointerApi } from '../pointer.ts';
 import { beginAction, inputsSoFar, isOld, isParsed, isReacting, waitUntil, workersReplied } from '../watch.ts';
 import { describe, distinguish, existingNames, nearestCandidates } from './explain.ts';
 import { FeatureReader } from './features.ts';
-import { hasOpened } from './fingerprint.ts';
+import { hasOpened } from './folds.ts';
 import { type Candidate, type Query, type Search, search } from './locate.ts';
 
 const MOST_MATCHES = 10;

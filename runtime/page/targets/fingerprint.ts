@@ -159,19 +159,3 @@ export function fitOf({ features, rivals }: Likeness, has: ReadonlySet<string>):
 
 /** Sure enough to act on at once, without waiting to see what else the page brings. */
 export const isSure = ({ own, context, edge }: Fit): boolean => own >= 0.6 && context >= 0.55 && edge > 0.5;
-
-const NEAR_STATE = /^\^?:/;
-const SHUT = /expanded=false|collapsed|hidden|invisible/i;
-const OPEN = /expanded(=true)?$|open(ed)?$|(?<!in)visible$|shown?$/i;
-
-/** Whether an element that was recorded shut, as a section that folds, is open now. */
-export function hasOpened({ features }: Likeness, has: ReadonlySet<string>): boolean {
-  const [then, now] = [features, [...has]].map((all) => all.filter((feature) => NEAR_STATE.test(feature))) as [
-    string[],
-    string[],
-  ];
-  return (
-    then.some((state) => SHUT.test(state) && !has.has(state)) ||
-    now.some((state) => OPEN.test(state) && !then.includes(state))
-  );
-}

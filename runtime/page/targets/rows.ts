@@ -128,7 +128,7 @@ const isOnButton = (holder: Element): boolean => holder.closest('button, [role=b
 
 /** A script can make a row of links that are only styled as cells. */
 const isRowOfCells = (row: Element): row is HTMLTableRowElement =>
-  row instanceof HTMLTableRowElement && !row.querySelector(':scope > :is(a, div, span)');
+  row instanceof HTMLTableRowElement && (row.cells.length > 0 || !row.firstElementChild);
 
 export function cellsOf(row: Element): Cell[] {
   const cells = new Map<string, Cell>();

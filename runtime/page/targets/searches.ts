@@ -5,12 +5,11 @@ import { nameOf } from '../dom/names.ts';
 import { isVisible } from '../dom/state.ts';
 import { closest, queryAll } from '../dom/tree.ts';
 
-const TEXT_INPUTS = 'input:is([type=text], [type=search], :not([type])):read-write, textarea:read-write';
+const TEXT_INPUTS = 'input:is([type=text], [type=search], :not([type])):read-write:not([role=combobox])';
 const SEARCHING = /^(search|filter|q|such(e|en)|recherche|rechercher|buscar|cerca|zoeken)$/;
 const SAVING = /\b(save|update|create|publish)\b/i;
 
 function isSearchBox(input: HTMLInputElement): boolean {
-  if (input.matches('textarea, [role=combobox]')) return false;
   if (input.matches('[type=search], [role=searchbox]') || closest(input, 'search, [role=search]')) return true;
   const isNamedSo = words(`${input.name} ${input.id} ${nameOf(input)}`).some((word) => SEARCHING.test(word));
   // A record may have a field of such a name.
@@ -25,6 +24,6 @@ export const filledSearches = (): HTMLInputElement[] =>
 
 /** The search box that holds something other than the call's own texts. */
 export function leftoverSearch(ownTexts: string[]): { id: number; text: string } | undefined {
-  const box = filledSearches().find(({ value }) => !ownTexts.some((text) => text && value.includes(text)));
+  const box = filledSearches().find(({ value }) => !ownTexts.includes(value));
   return box && { id: idOf(box), text: box.value };
 }

@@ -20,6 +20,7 @@ show(
   <el-form-item label="Room"><el-select-v2 v-model="model.room" filterable :options="pairs(ROOMS)" /></el-form-item>
   <el-form-item label="Start"><el-date-picker v-model="model.start" format="DD/MM/YYYY" value-format="YYYY-MM-DD" /></el-form-item>
   <el-form-item label="Stay"><el-date-picker :model-value="model.stay && [model.stay, model.departure]" @update:model-value="[model.stay, model.departure] = $event" type="daterange" start-placeholder="Stay" end-placeholder="Departure" format="DD/MM/YYYY" value-format="YYYY-MM-DD" /></el-form-item>
+  <div class="date-range"><el-date-picker v-for="end in ['from', 'until']" v-model="model[end]" :placeholder="end" value-format="YYYY-MM-DD" /></div>
   <el-form-item label="Plan"><el-radio-group v-model="model.plan"><el-radio value="free">Free</el-radio><el-radio value="pro">Pro</el-radio></el-radio-group></el-form-item>
   <el-form-item label="Alerts"><el-switch v-model="model.alerts" /></el-form-item>
   <el-checkbox v-model="model.terms">Terms</el-checkbox>`,
@@ -30,6 +31,8 @@ show(
     start: '',
     stay: '',
     departure: '',
+    from: '',
+    until: '',
     plan: 'free',
     alerts: false,
     terms: false,
