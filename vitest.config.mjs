@@ -17,6 +17,8 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
+    // Loading Playwright and the MCP client again for each file would add half a minute.
+    isolate: false,
     expect: { poll: { timeout: 20_000 } },
     globalSetup: 'tests/support/scratch.ts',
   },
