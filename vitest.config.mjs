@@ -19,6 +19,7 @@ export default defineConfig({
     maxWorkers: 2,
     // Loading Playwright and the MCP client again for each file would add half a minute.
     isolate: false,
+    setupFiles: 'tests/support/fresh-state.ts',
     expect: { poll: { timeout: 20_000 } },
     globalSetup: 'tests/support/scratch.ts',
   },
