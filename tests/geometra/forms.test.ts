@@ -129,3 +129,13 @@ test('a form that the app draws after a silent pause is there when connecting en
     clearInterval(timer); document.body.innerHTML = '<label>City <input></label>'; }, 400)</script>`;
   expect(await must('connect', { pageUrl: `${rig.site.url}/late` })).toMatchObject({ formCount: 1 });
 });
+
+test('a button that updates is not taken for that of a calendar', async () => {
+  await show(
+    form(
+      `<div class=date-picker><input name=due aria-label=Due readonly><button class=update aria-label=Update>Go</button></div>`,
+    ),
+  );
+  await rig.mcp.call('geometra_fill_form', { valuesByLabel: { Due: '2030-01-31' } });
+  expect(posted('/save')).toEqual([]);
+});

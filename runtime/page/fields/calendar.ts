@@ -137,7 +137,7 @@ export const calendarApi = {
   calendarButtonOf(id: number): number | undefined {
     const opens = (button: Element): boolean =>
       isVisible(button) &&
-      /calendar|date/i.test(`${classesOf(button)} ${button.ariaLabel}`) &&
+      /calendar|(^|[^a-z])date/i.test(`${classesOf(button)} ${button.ariaLabel}`) &&
       !button.matches(REMOVERS);
     const buttons = wrappersOf(elementOf(id), BUTTON_REACH).flatMap((at) => queryAll('button, [role=button]', at));
     const button = buttons.find(opens);
