@@ -23,8 +23,6 @@ interface Flight {
   leftBy?: Promise<number | undefined>;
 }
 
-const renews = (): boolean => !/^(1|true)$/i.test(process.env.WEBMCP_REUSE_CONNECTIONS ?? '');
-
 const endsConnection = ({ protocol, headers }: Protocol.Network.Response): boolean => {
   const connection = Object.entries(headers).find(([name]) => /^connection$/i.test(name))?.[1];
   return /close/i.test(connection ?? (protocol === 'http/1.0' ? 'close' : ''));
@@ -64,7 +62,7 @@ export class ResendGuard {
     if (!this.isArmed) this.arm();
     await Promise.all([this.connections.ready(), this.hold?.inForce()]);
     // Such a page's calls are not held, so this is the last moment before them.
-    if (hasLargeFile(this.tab) && renews()) await this.renew();
+    if (this.hold && hasLargeFile(this.tab)) await this.renew();
   }
 
   /** A write that left the browser more than once, since this was last asked. */
@@ -79,7 +77,7 @@ export class ResendGuard {
   private arm(): void {
     this.isArmed = true;
     this.stops.push(this.tab.onSession((session) => this.follow(session)));
-    if (!renews()) return;
+    if (/^(1|true)$/i.test(process.env.WEBMCP_REUSE_CONNECTIONS ?? '')) return;
     this.hold = holdRequests(this.tab, (paused) => (this.queue = this.queue.then(() => this.clear(paused))));
     this.stops.push(this.hold.stop);
   }
